@@ -1,0 +1,1 @@
+//! Choosing an algorithm's parameters from data.

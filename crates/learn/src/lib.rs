@@ -1,0 +1,1 @@
+//! Forests and other models for algorithm selection.

@@ -1,0 +1,1 @@
+//! Solver processes under limits, and data collection.

@@ -1,0 +1,1 @@
+//! DIMACS formulas, SAT features and built-in solvers.

@@ -1,0 +1,97 @@
+//! Splitting instances for cross-validation.
+
+use itertools::Itertools;
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use crate::{Dataset, Error};
+
+/// How many folds are made where a scenario has none.
+pub const DEFAULT_FOLDS: usize = 10;
+
+/// A partition of the instances into at least two folds.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Folds(Vec<u32>);
+
+/// One round of cross-validation.
+#[derive(Clone, Debug)]
+pub struct Split {
+    /// The rows to learn from.
+    pub train: Vec<usize>,
+    /// The rows to score on.
+    pub test: Vec<usize>,
+}
+
+impl Folds {
+    /// Folds from each instance's label.
+    pub fn new(labels: Vec<u32>) -> Result<Self, Error> {
+        if labels.iter().all_equal() {
+            return Err(Error::Unusable("cross-validation needs instances in at least two folds".into()));
+        }
+        Ok(Self(labels))
+    }
+
+    /// The scenario's own folds for a `repetition` (counted from 1), or seeded ones if it has none.
+    pub fn of(data: &Dataset, repetition: usize, seed: u64) -> Result<Self, Error> {
+        match data.given_folds.get(repetition.wrapping_sub(1)) {
+            Some(labels) => Self::new(labels.clone()),
+            None if data.given_folds.is_empty() => {
+                Self::seeded(&data.instances.names, DEFAULT_FOLDS, seed.wrapping_add(repetition as u64))
+            }
+            None => Err(Error::Unusable(format!(
+                "{} has {} repetitions of cross-validation, and no number {repetition}",
+                data.name,
+                data.given_folds.len()
+            ))),
+        }
+    }
+
+    /// At most `count` folds of about equal size, labelled from 1. Instances of one group share a fold.
+    pub fn seeded<G: Ord>(groups: &[G], count: usize, seed: u64) -> Result<Self, Error> {
+        let rows = (0..groups.len()).sorted_by_key(|&row| &groups[row]).collect_vec();
+        let mut members = rows.chunk_by(|&a, &b| groups[a] == groups[b]).collect_vec();
+        members.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
+        members.sort_by_key(|rows| std::cmp::Reverse(rows.len()));
+        let (mut sizes, mut labels) = (vec![0; count.max(1)], vec![0; groups.len()]);
+        for rows in members {
+            let smallest = sizes.iter().position_min().unwrap_or(0);
+            sizes[smallest] += rows.len();
+            rows.iter().for_each(|&row| labels[row] = smallest as u32 + 1);
+        }
+        Self::new(labels)
+    }
+
+    /// Each instance's fold.
+    pub fn labels(&self) -> &[u32] {
+        &self.0
+    }
+
+    /// One split per fold, in the order of the labels.
+    pub fn splits(&self) -> Vec<Split> {
+        let split = |label: &u32| {
+            let (test, train) = (0..self.0.len()).partition(|&row| self.0[row] == *label);
+            Split { train, test }
+        };
+        self.0.iter().sorted().dedup().map(split).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn groups_stay_together_and_folds_are_even() {
+        let groups: Vec<_> = (0..120).map(|row| row % 20).collect();
+        let folds = Folds::seeded(&groups, 10, 3).unwrap();
+        assert!((0..100).all(|row| folds.labels()[row] == folds.labels()[row + 20]));
+        assert!(folds.splits().iter().all(|split| split.test.len() == 12 && split.train.len() == 108));
+        assert_ne!(folds, Folds::seeded(&groups, 10, 4).unwrap());
+    }
+
+    #[test]
+    fn one_group_cannot_be_cross_validated() {
+        assert!(Folds::seeded(&["a", "a"], 10, 0).is_err());
+    }
+}

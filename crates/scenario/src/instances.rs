@@ -1,0 +1,175 @@
+//! Instances with their features and feature costs, but no runs: all that planning may look at.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use itertools::Itertools;
+use ndarray::{Array2, Axis};
+
+use crate::names::{Interner, Order, listed};
+use crate::{
+    Error, Failure, FeatureSchema, FeatureTable, Plan, Policy, Resources, Schedule, Status, World, drive,
+};
+
+/// What SATzilla's extractor writes for a feature that it did not get.
+const MISSING_MARKERS: [f64; 2] = [-512.0, -1024.0];
+
+/// Dense feature values and costs, one row per instance.
+#[derive(Clone, Debug)]
+pub struct Instances {
+    /// The rows' names.
+    pub names: Vec<String>,
+    /// The columns.
+    pub schema: Arc<FeatureSchema>,
+    /// Shape (instances, features); NaN where a value is missing.
+    pub values: Array2<f64>,
+    /// Shape (instances, steps), in seconds.
+    pub costs: Array2<f64>,
+    /// Shape (instances, steps): whether the step solves the instance.
+    pub presolved: Array2<bool>,
+}
+
+impl Instances {
+    /// Lays out `table` for the subjects `names`, with rows, features and steps in the order of their names.
+    ///
+    /// A play computes features once, so of several repetitions the last stands for all.
+    pub fn new(names: &[String], table: &FeatureTable) -> Self {
+        let rows = Order::of(names);
+        let features = Order::of(table.schema.features.iter().map(|feature| &feature.name));
+        let steps = Order::of(table.schema.steps.iter().map(|step| &step.name));
+        let mut values = Array2::from_elem((names.len(), features.old.len()), f64::NAN);
+        let mut costs = Array2::zeros((names.len(), steps.old.len()));
+        let mut presolved = Array2::from_elem(costs.dim(), false);
+        let largest_cost =
+            |step: usize| table.records.iter().map(|record| record.costs[step]).fold(0.0, f64::max);
+        let largest_costs: Vec<_> = (0..steps.old.len()).map(largest_cost).collect();
+        for record in table.records.iter().sorted_by_key(|record| record.repetition) {
+            let row = rows.new[record.subject];
+            for (&column, &value) in features.new.iter().zip(&record.values) {
+                values[[row, column]] = if MISSING_MARKERS.contains(&value) { f64::NAN } else { value };
+            }
+            for (step, &column) in steps.new.iter().enumerate() {
+                presolved[[row, column]] = record.statuses[step] == Status::Presolved;
+                costs[[row, column]] = match record.costs[step] {
+                    cost if !cost.is_nan() => cost,
+                    _ if record.statuses[step] == Status::Timeout => largest_costs[step],
+                    _ => 0.0,
+                };
+            }
+        }
+        Self { names: rows.apply(names), schema: Arc::new(table.schema.sorted()), values, costs, presolved }
+    }
+
+    /// The number of instances.
+    pub fn len(&self) -> usize {
+        self.names.len()
+    }
+
+    /// Whether there is no instance.
+    pub fn is_empty(&self) -> bool {
+        self.names.is_empty()
+    }
+
+    /// A copy of these rows.
+    pub fn subset(&self, rows: &[usize]) -> Self {
+        Self {
+            names: rows.iter().map(|&row| self.names[row].clone()).collect(),
+            schema: self.schema.clone(),
+            values: self.values.select(Axis(0), rows),
+            costs: self.costs.select(Axis(0), rows),
+            presolved: self.presolved.select(Axis(0), rows),
+        }
+    }
+
+    /// The same instances in the columns of another `schema`, with features, nominal levels and steps
+    /// matched by name. Every feature of the `needed` steps must be there.
+    pub fn conform(&self, schema: &Arc<FeatureSchema>, needed: &[usize]) -> Result<Self, Error> {
+        let own = &self.schema;
+        if let (Some(given), Some(wanted)) = (&own.extractor, &schema.extractor)
+            && given != wanted
+        {
+            return Err(Error::Unusable(format!(
+                "these features come from '{given}', but the model was trained on those of '{wanted}'"
+            )));
+        }
+        let columns: Interner = own.features.iter().map(|feature| &feature.name).collect();
+        let needed = schema.provided_by(needed).into_iter().map(|feature| &schema.features[feature].name);
+        let missing: Vec<_> = needed.filter(|name| columns.get(name).is_none()).collect();
+        if !missing.is_empty() {
+            return Err(Error::Unusable(format!(
+                "the model needs features that are missing: {}",
+                listed(&missing)
+            )));
+        }
+
+        let mut values = Array2::from_elem((self.len(), schema.features.len()), f64::NAN);
+        for (wanted, mut target) in schema.features.iter().zip(values.columns_mut()) {
+            let Some(column) = columns.get(&wanted.name) else { continue };
+            let given = &own.features[column];
+            if let (Some(text), []) =
+                (given.levels.iter().find(|l| l.parse::<f64>().is_err()), &*wanted.levels)
+            {
+                return Err(Error::Unusable(format!(
+                    "feature '{}' must be a number, not '{text}'",
+                    wanted.name
+                )));
+            }
+            let levels: Interner = wanted.levels.iter().collect();
+            target.zip_mut_with(&self.values.column(column), |target, &value| {
+                let text = || given.levels.get(value as usize).cloned().unwrap_or_else(|| value.to_string());
+                *target = match (given.levels.is_empty(), wanted.levels.is_empty()) {
+                    _ if value.is_nan() => value,
+                    (true, true) => value,
+                    (false, true) => text().parse().unwrap_or(f64::NAN),
+                    // A level that training never saw counts as missing.
+                    (_, false) => levels.get(&text()).map_or(f64::NAN, |level| level as f64),
+                };
+            });
+        }
+
+        let mut costs = Array2::zeros((self.len(), schema.steps.len()));
+        let mut presolved = Array2::from_elem(costs.dim(), false);
+        for (target, wanted) in schema.steps.iter().enumerate() {
+            if let Some(step) = own.steps.iter().position(|step| step.name == wanted.name) {
+                costs.column_mut(target).assign(&self.costs.column(step));
+                presolved.column_mut(target).assign(&self.presolved.column(step));
+            }
+        }
+        Ok(Self { names: self.names.clone(), schema: schema.clone(), values, costs, presolved })
+    }
+
+    /// The whole plan of `policy` for the instance in `row`.
+    pub fn plan(&self, row: usize, policy: &dyn Policy, resources: Resources) -> Plan {
+        let mut replay = Replay { instances: self, row, clock: 0.0, charged: resources.cutoff.is_some() };
+        drive(policy, &self.schema, resources, &mut replay)
+    }
+}
+
+/// The world of recorded features. It holds no runs, so every run fails and nothing of them can leak.
+struct Replay<'a> {
+    instances: &'a Instances,
+    row: usize,
+    clock: f64,
+    charged: bool,
+}
+
+impl World for Replay<'_> {
+    fn compute(&mut self, step: usize) -> ControlFlow<(), Vec<f64>> {
+        let Instances { schema, values, costs, .. } = self.instances;
+        if self.charged {
+            self.clock += costs[[self.row, step]];
+        }
+        ControlFlow::Continue(schema.steps[step].provides.iter().map(|&f| values[[self.row, f]]).collect())
+    }
+
+    fn run(&mut self, schedules: &[Schedule]) -> ControlFlow<(), Failure> {
+        let length =
+            |schedule: &Schedule| schedule.iter().map(|slot| slot.budget.unwrap_or(f64::INFINITY)).sum();
+        self.clock += schedules.iter().map(length).fold(0.0, f64::max);
+        ControlFlow::Continue(Failure::default())
+    }
+
+    fn elapsed(&self) -> f64 {
+        self.clock
+    }
+}

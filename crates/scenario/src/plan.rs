@@ -1,0 +1,60 @@
+//! Plans: what to do on one instance.
+
+/// Run one algorithm from scratch, for a while.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Slot {
+    /// The algorithm's index.
+    pub algorithm: usize,
+    /// Seconds; none for all the time that is left.
+    pub budget: Option<f64>,
+}
+
+impl Slot {
+    /// Runs `algorithm` for at most `seconds`.
+    pub fn timed(algorithm: usize, seconds: f64) -> Self {
+        Self { algorithm, budget: Some(seconds) }
+    }
+
+    /// Runs `algorithm` for all the time that is left.
+    pub fn rest(algorithm: usize) -> Self {
+        Self { algorithm, budget: None }
+    }
+}
+
+/// Runs that follow one another on one core.
+pub type Schedule = Vec<Slot>;
+
+/// One step of a plan.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Step {
+    /// Compute the feature step with this index.
+    Features(usize),
+    /// Run an algorithm.
+    Run(Slot),
+}
+
+/// What to do on one instance, written whole, as if every run failed.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Plan {
+    /// The steps of each core.
+    pub cores: Vec<Vec<Step>>,
+}
+
+impl Plan {
+    /// The algorithm that gets the most time, on the first core that runs any, when `cutoff` seconds are
+    /// there to spend. Short runs before it are only a hedge.
+    pub fn main_choice(&self, cutoff: Option<f64>) -> Option<usize> {
+        let steps = self.cores.iter().find(|steps| steps.iter().any(|step| matches!(step, Step::Run(_))))?;
+        let mut left = cutoff.unwrap_or(f64::MAX);
+        let mut longest: Option<(usize, f64)> = None;
+        for step in steps {
+            let Step::Run(slot) = step else { continue };
+            let seconds = slot.budget.unwrap_or(left).min(left);
+            left -= seconds;
+            if longest.is_none_or(|(_, most)| seconds >= most) {
+                longest = Some((slot.algorithm, seconds));
+            }
+        }
+        longest.map(|(algorithm, _)| algorithm)
+    }
+}

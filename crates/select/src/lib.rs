@@ -1,0 +1,1 @@
+//! Algorithm selectors, schedules and their cross-validation.

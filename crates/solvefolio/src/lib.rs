@@ -1,0 +1,1 @@
+//! Algorithm selection: evaluate selectors, and pick and run the best solver per instance.

@@ -1,0 +1,7 @@
+//! Tests of real solvers.
+
+use crate::support::Trial;
+
+pub fn tests() -> Vec<Trial> {
+    Vec::new()
+}

@@ -1,0 +1,14 @@
+//! End-to-end tests through the binary.
+
+mod analysis;
+mod formulas;
+mod live;
+mod selection;
+mod support;
+mod tuning;
+
+fn main() {
+    let areas = [selection::tests, analysis::tests, formulas::tests, live::tests, tuning::tests];
+    let tests = areas.into_iter().flat_map(|area| area()).collect();
+    libtest_mimic::run(&libtest_mimic::Arguments::from_args(), tests).exit();
+}

@@ -1,0 +1,7 @@
+//! Tests of selectors.
+
+use crate::support::Trial;
+
+pub fn tests() -> Vec<Trial> {
+    Vec::new()
+}

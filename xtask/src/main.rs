@@ -1,0 +1,35 @@
+//! Development tasks: `cargo xtask --help`.
+
+mod analysis;
+mod formulas;
+mod live;
+mod selection;
+mod support;
+mod tuning;
+
+use clap::Parser;
+
+/// Benchmarks and other development tasks.
+#[derive(Parser)]
+enum Task {
+    #[command(flatten)]
+    Selection(selection::Task),
+    #[command(flatten)]
+    Analysis(analysis::Task),
+    #[command(flatten)]
+    Formulas(formulas::Task),
+    #[command(flatten)]
+    Live(live::Task),
+    #[command(flatten)]
+    Tuning(tuning::Task),
+}
+
+fn main() -> anyhow::Result<()> {
+    match Task::parse() {
+        Task::Selection(task) => task.run(),
+        Task::Analysis(task) => task.run(),
+        Task::Formulas(task) => task.run(),
+        Task::Live(task) => task.run(),
+        Task::Tuning(task) => task.run(),
+    }
+}
