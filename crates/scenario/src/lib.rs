@@ -3,6 +3,7 @@
 //! A [`Scenario`] is the data as recorded. A [`Dataset`] is its dense form, which selectors learn from.
 //! [`drive`] plays a [`Policy`] in a [`World`] and yields a [`Plan`], which [`Losses`] scores.
 
+pub mod aslib;
 mod dataset;
 mod driver;
 mod error;
@@ -15,6 +16,7 @@ mod plan;
 mod plan_file;
 mod schema;
 mod score;
+pub mod table;
 
 pub use dataset::{Dataset, Objective, Scoring};
 pub use driver::{Decision, Failure, Observation, Policy, Resources, World, drive};
