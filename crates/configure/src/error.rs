@@ -1,0 +1,41 @@
+//! What can go wrong in choosing parameters.
+
+use std::path::Path;
+
+use solvefolio_scenario::Problem;
+
+/// An error in reading a file, or in what was asked.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A file could not be read or written, or is broken.
+    #[error(transparent)]
+    File(#[from] solvefolio_scenario::Error),
+    /// An argument is out of range, or the data is not enough for what was asked.
+    #[error("{0}")]
+    Invalid(String),
+}
+
+impl Error {
+    pub(crate) fn unless(valid: bool, message: impl FnOnce() -> String) -> Result<(), Self> {
+        if valid { Ok(()) } else { Err(Self::Invalid(message())) }
+    }
+}
+
+/// What a parser found wrong with a text, whose file it does not know.
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {message}", line.unwrap_or(0))]
+pub(crate) struct Fault {
+    line: Option<usize>,
+    message: String,
+}
+
+impl Fault {
+    pub fn new(line: impl Into<Option<usize>>, message: impl ToString) -> Self {
+        Self { line: line.into(), message: message.to_string() }
+    }
+
+    pub fn in_file(self, path: &Path) -> Error {
+        Error::File(Problem::new(path, self.line, self.message).into())
+    }
+}
