@@ -1,0 +1,234 @@
+//! Tables of runs: wide, with a column per algorithm, or long, with a row per run.
+
+use std::collections::{HashMap, HashSet};
+
+use itertools::Itertools;
+
+use super::cell::Cell;
+use super::layout::Row;
+use super::role::{Role, bare};
+use super::roster::{self, Roster};
+use super::sheet::Sheet;
+use super::status;
+use crate::names::{self, listed};
+use crate::{Error, Measure, Problem, RunRecord, Status};
+
+/// What the numbers in a table of runs are. It is never guessed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Goal {
+    /// Runtimes, with this time limit.
+    Runtime(f64),
+    /// Scores, of which more is better.
+    Maximize,
+    /// Costs, of which less is better.
+    Minimize,
+}
+
+impl Goal {
+    pub(super) fn cutoff(self) -> Option<f64> {
+        if let Self::Runtime(cutoff) = self { Some(cutoff) } else { None }
+    }
+
+    fn measure(self, name: Option<&str>) -> Measure {
+        let runtime = self.cutoff().is_some();
+        let name = name.unwrap_or(if runtime { "runtime" } else { "performance" });
+        Measure { name: name.into(), runtime, maximize: self == Self::Maximize }
+    }
+}
+
+/// The content of a table of runs.
+#[derive(Default)]
+pub(super) struct Runs {
+    pub instances: Roster,
+    pub algorithms: Roster,
+    pub measures: Vec<Measure>,
+    pub records: Vec<RunRecord>,
+    /// The line of each instance, algorithm and repetition.
+    lines: HashMap<(usize, usize, u32), usize>,
+}
+
+impl Runs {
+    /// Reads either shape. `measure` names the column to score in a long table.
+    pub fn read(
+        sheet: &Sheet,
+        goal: Goal,
+        measure: Option<&str>,
+        warnings: &mut Vec<Problem>,
+    ) -> Result<Self, Error> {
+        let key = sheet.instance_column()?;
+        refuse_summary_row(sheet, key)?;
+        let runs = match sheet.column(Role::Algorithm) {
+            Some(_) => {
+                let column = scored_column(sheet, goal, measure, warnings)?;
+                let runs = Self::long(sheet, vec![goal.measure(Some(sheet.name(column)))], goal.cutoff())?;
+                runs.refuse_misspelt_algorithm(sheet)?;
+                runs
+            }
+            None => Self::wide(sheet, key, goal.measure(measure), goal.cutoff(), warnings)?,
+        };
+        warnings.extend(runs.gaps(sheet));
+        Ok(runs)
+    }
+
+    fn wide(
+        sheet: &Sheet,
+        key: usize,
+        measure: Measure,
+        cutoff: Option<f64>,
+        warnings: &mut Vec<Problem>,
+    ) -> Result<Self, Error> {
+        let repetition = sheet.column(Role::Repetition);
+        let holds_runs = |&column: &usize| {
+            let is_run = |row: &Row| match Cell::of(row.cell(column)) {
+                Cell::Text(word) => status::failure(word).is_some(),
+                _ => true,
+            };
+            sheet.rows.iter().all(is_run) || sheet.census(column).numbers > 0
+        };
+        let (columns, texts): (Vec<_>, Vec<_>) =
+            sheet.other_columns(&[Some(key), repetition]).into_iter().partition(holds_runs);
+        if columns.is_empty() {
+            return Err(sheet.header_fault("no column holds numbers"));
+        }
+        if !texts.is_empty() {
+            let names = texts.iter().map(|&column| sheet.name(column)).collect_vec();
+            warnings.push(sheet.remark(format!("columns of text are left out: {}", listed(&names))));
+        }
+        sheet.check_decimal_marks(&columns)?;
+        let mut runs = Self { measures: vec![measure], ..Self::default() };
+        let algorithms = columns.iter().map(|&column| runs.algorithms.add(sheet.name(column))).collect_vec();
+        for (row, repetition) in sheet.rows.iter().zip(roster::repetitions(sheet, repetition)) {
+            let instance = runs.instances.add(sheet.label(row, key, "instance")?);
+            for (&column, &algorithm) in columns.iter().zip(&algorithms) {
+                let (value, status) = status::outcome(sheet, row, column, None, cutoff)?;
+                runs.add(
+                    sheet,
+                    row,
+                    RunRecord { instance, algorithm, repetition, values: vec![value], status },
+                )?;
+            }
+        }
+        Ok(runs)
+    }
+
+    /// Reads a long table that has a column for each of `measures`. `cutoff` is that of the first.
+    pub fn long(sheet: &Sheet, measures: Vec<Measure>, cutoff: Option<f64>) -> Result<Self, Error> {
+        let key = sheet.instance_column()?;
+        let solver =
+            sheet.column(Role::Algorithm).ok_or_else(|| sheet.header_fault("no column 'algorithm'"))?;
+        let columns = sheet.columns_named(measures.iter().map(|measure| &measure.name))?;
+        let role = |role| sheet.column(role).filter(|column| !columns.contains(column));
+        let (configuration, answer) = (role(Role::Configuration), role(Role::Answer));
+        let said = role(Role::Status).or(role(Role::Solved));
+        sheet.check_decimal_marks(&columns)?;
+        let mut runs = Self { measures, ..Self::default() };
+        for (row, repetition) in sheet.rows.iter().zip(roster::repetitions(sheet, role(Role::Trial))) {
+            let instance = runs.instances.add(sheet.label(row, key, "instance")?);
+            let solver = sheet.label(row, solver, "algorithm")?;
+            let algorithm = match configuration.map(|column| row.cell(column)) {
+                Some(configuration) if Cell::of(configuration) != Cell::Missing => {
+                    runs.algorithms.add(&format!("{solver}+{configuration}"))
+                }
+                _ => runs.algorithms.add(solver),
+            };
+            let stated = status::stated(sheet, row, said, answer)?;
+            let (first, status) = status::outcome(sheet, row, columns[0], stated, cutoff)?;
+            let rest = columns[1..].iter().map(|&column| sheet.number(row, column));
+            let values = std::iter::once(Ok(first)).chain(rest).try_collect()?;
+            runs.add(sheet, row, RunRecord { instance, algorithm, repetition, values, status })?;
+        }
+        Ok(runs)
+    }
+
+    fn add(&mut self, sheet: &Sheet, row: &Row, run: RunRecord) -> Result<(), Error> {
+        if let Some(line) = self.lines.insert((run.instance, run.algorithm, run.repetition), row.line) {
+            let run = self.describe(run.instance, run.algorithm);
+            let fix = "remove one, or tell them apart in a column 'repetition'";
+            return Err(sheet.fault(row, format!("the run of {run} is also on line {line}; {fix}")));
+        }
+        self.records.push(run);
+        Ok(())
+    }
+
+    fn describe(&self, instance: usize, algorithm: usize) -> String {
+        format!("'{}' on '{}'", self.algorithms.names[algorithm], self.instances.names[instance])
+    }
+
+    /// Two names that look alike and share no instance are one algorithm, typed in two ways.
+    fn refuse_misspelt_algorithm(&self, sheet: &Sheet) -> Result<(), Error> {
+        let names = &self.algorithms.names;
+        let ran = self.records.iter().map(|run| (run.algorithm, run.instance)).into_group_map();
+        let mut first_spellings = HashMap::new();
+        for (algorithm, name) in names.iter().enumerate() {
+            let Some(other) = first_spellings.insert(roster::outline(name), algorithm) else { continue };
+            let others: HashSet<_> = ran[&other].iter().collect();
+            if !ran[&algorithm].iter().any(|instance| others.contains(instance)) {
+                let row = self.records.iter().position(|run| run.algorithm == algorithm).unwrap_or(0);
+                let cause =
+                    format!("'{name}' looks like '{}' spelt another way; make them alike", names[other]);
+                return Err(sheet.fault(&sheet.rows[row], cause));
+            }
+        }
+        Ok(())
+    }
+
+    /// Says how many runs have neither a value nor a reason for its absence.
+    fn gaps(&self, sheet: &Sheet) -> Option<Problem> {
+        let is_known =
+            |run: &&RunRecord| !run.values[0].is_nan() || ![Status::Ok, Status::Other].contains(&run.status);
+        let known: HashSet<_> =
+            self.records.iter().filter(is_known).map(|run| (run.instance, run.algorithm)).collect();
+        let (instances, algorithms) = (self.instances.names.len(), self.algorithms.names.len());
+        let first = (0..instances).cartesian_product(0..algorithms).find(|pair| !known.contains(pair))?;
+        let counted_as = if self.measures[0].runtime { "unsolved" } else { "the worst on their instance" };
+        Some(sheet.remark(format!(
+            "{} of {} runs have no value and count as {counted_as}, such as {}",
+            instances * algorithms - known.len(),
+            instances * algorithms,
+            self.describe(first.0, first.1)
+        )))
+    }
+}
+
+fn refuse_summary_row(sheet: &Sheet, key: usize) -> Result<(), Error> {
+    const SUMMARIES: [&str; 6] = ["total", "totals", "grandtotal", "sum", "mean", "average"];
+    match sheet.rows.last() {
+        Some(row) if SUMMARIES.contains(&bare(row.cell(key)).as_str()) => {
+            let name = row.cell(key);
+            Err(sheet
+                .fault(row, format!("the last row, '{name}', looks like a summary; remove it or move it up")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The column of a long table whose numbers are scored.
+fn scored_column(
+    sheet: &Sheet,
+    goal: Goal,
+    asked: Option<&str>,
+    warnings: &mut Vec<Problem>,
+) -> Result<usize, Error> {
+    let keys = [Role::Algorithm, Role::Configuration, Role::Trial, Role::Status, Role::Solved];
+    let taken = keys.map(|role| sheet.column(role)).into_iter().chain([sheet.instance_column().ok()]);
+    let mut columns = sheet.other_columns(&taken.collect_vec());
+    let names = |columns: &[usize]| columns.iter().map(|&column| sheet.name(column)).collect_vec();
+    if let Some(asked) = asked {
+        let found = names(&columns).iter().position(|name| bare(name) == bare(asked));
+        return Ok(columns[found.map_or_else(|| names::position("column", asked, names(&columns)), Ok)?]);
+    }
+    columns.retain(|&column| sheet.census(column).numbers > 0);
+    let by_name = sheet.column(if goal.cutoff().is_some() { Role::Runtime } else { Role::Quality });
+    let choice = format!("{}; choose with --measure", listed(&names(&columns)));
+    match (by_name, &columns[..]) {
+        (_, []) => Err(sheet.header_fault("no column holds numbers")),
+        (None, &[only]) => Ok(only),
+        (None, _) => Err(sheet.header_fault(format!("several columns hold numbers: {choice}"))),
+        (Some(column), _) => {
+            if columns.len() > 1 {
+                warnings.push(sheet.remark(format!("scoring '{}' of {choice}", sheet.name(column))));
+            }
+            Ok(column)
+        }
+    }
+}
