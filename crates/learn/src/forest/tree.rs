@@ -1,0 +1,78 @@
+//! A grown tree, and finding a row's leaf in it.
+
+use serde::{Deserialize, Serialize};
+
+const LEAF: u16 = u16::MAX;
+
+/// A split or a leaf in eight bytes.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Node {
+    feature: u16,
+    /// Ranks up to this go left.
+    threshold: u16,
+    /// In a split, how many nodes the left subtree has. In a leaf, whatever the forest keeps there.
+    payload: u32,
+}
+
+/// Nodes in preorder.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Tree(Box<[Node]>);
+
+impl Node {
+    pub fn leaf(payload: u32) -> Self {
+        Self { feature: LEAF, threshold: 0, payload }
+    }
+
+    pub fn split(feature: u16, threshold: u16) -> Self {
+        Self { feature, threshold, payload: 0 }
+    }
+
+    pub fn set_left_size(&mut self, nodes: usize) {
+        self.payload = nodes as u32;
+    }
+}
+
+impl Tree {
+    pub fn new(nodes: &[Node]) -> Self {
+        Self(nodes.into())
+    }
+
+    /// The payload of the leaf of a row with these ranks.
+    pub fn leaf(&self, ranks: &[u16]) -> u32 {
+        let [payload] = descend([(self, ranks)]);
+        payload
+    }
+}
+
+/// Calls `visit` with the index and leaf payload of each pair of a tree and a row, in order.
+#[inline(always)]
+pub fn for_each_leaf<'a>(
+    count: usize,
+    pair: impl Fn(usize) -> (&'a Tree, &'a [u16]),
+    mut visit: impl FnMut(usize, u32),
+) {
+    const AT_ONCE: usize = 8;
+    for start in (0..count).step_by(AT_ONCE) {
+        let payloads = descend::<AT_ONCE>(std::array::from_fn(|lane| pair((start + lane).min(count - 1))));
+        (start..count).zip(payloads).for_each(|(index, payload)| visit(index, payload));
+    }
+}
+
+/// Walks several trees in step and without branches, so that their cache misses overlap.
+#[inline(always)]
+fn descend<const N: usize>(pairs: [(&Tree, &[u16]); N]) -> [u32; N] {
+    let mut at = [0; N];
+    loop {
+        let mut moved = 0;
+        for (at, (tree, ranks)) in at.iter_mut().zip(pairs) {
+            let node = tree.0[*at];
+            let inner = usize::from(node.feature != LEAF);
+            let rank = ranks.get(usize::from(node.feature) * inner).copied().unwrap_or(0);
+            *at += inner * (1 + usize::from(rank > node.threshold) * node.payload as usize);
+            moved |= inner;
+        }
+        if moved == 0 {
+            return std::array::from_fn(|lane| pairs[lane].0.0[at[lane]].payload);
+        }
+    }
+}

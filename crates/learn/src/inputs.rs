@@ -1,0 +1,132 @@
+//! Feature values, ranked once and shared by all the models that learn from them.
+
+use std::sync::OnceLock;
+
+use ndarray::{Array2, ArrayView2};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+use crate::forest::Layouts;
+use crate::ranks::{MOST_FEATURES, Ranking, standardise};
+
+/// Turns feature values into the form that models were fitted on.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Encoder {
+    /// The columns that vary in the training data.
+    columns: Vec<(usize, Ranking)>,
+}
+
+/// One encoded row.
+#[derive(Clone, Debug)]
+pub struct Point {
+    pub(crate) ranks: Vec<u16>,
+    imputed: Vec<f64>,
+}
+
+/// Encoded training rows.
+pub struct Inputs {
+    encoder: Encoder,
+    pub(crate) ranks: Array2<u16>,
+    imputed: Array2<f64>,
+    layouts: OnceLock<Layouts>,
+    standardised: OnceLock<Array2<f64>>,
+}
+
+impl Encoder {
+    /// Encodes a row as wide as those of the training data.
+    pub fn encode(&self, values: &[f64]) -> Point {
+        let encode = |(column, ranking): &(usize, Ranking)| encode(ranking, values[*column]);
+        let (ranks, imputed) = self.columns.iter().map(encode).unzip();
+        Point { ranks, imputed }
+    }
+
+    /// For each encoded feature, its column in the original values. Constant columns are left out.
+    pub fn columns(&self) -> Vec<usize> {
+        self.columns.iter().map(|(column, _)| *column).collect()
+    }
+}
+
+fn encode(ranking: &Ranking, value: f64) -> (u16, f64) {
+    (ranking.rank(value), if value.is_nan() { ranking.median } else { value })
+}
+
+impl Point {
+    /// Quantiles with mean 0 and variance about 1, which suit distances whatever a feature's scale and skew.
+    pub fn standardised(&self) -> Vec<f64> {
+        self.ranks.iter().copied().map(standardise).collect()
+    }
+
+    /// The original values, with the training median for a missing one.
+    pub fn imputed(&self) -> &[f64] {
+        &self.imputed
+    }
+}
+
+impl Inputs {
+    /// Ranks every column of `values` that varies.
+    pub fn new(values: ArrayView2<f64>) -> Result<Self, Error> {
+        Self::of_columns(values, &Vec::from_iter(0..values.ncols()))
+    }
+
+    /// Ranks only these columns. The encoder still takes rows as wide as `values`.
+    pub fn of_columns(values: ArrayView2<f64>, columns: &[usize]) -> Result<Self, Error> {
+        if columns.len() > MOST_FEATURES {
+            return Err(Error::TooManyFeatures(columns.len()));
+        }
+        let fit = |&column: &usize| Some((column, Ranking::fit(values.column(column))?));
+        let columns: Vec<_> = columns.par_iter().filter_map(fit).collect();
+        let mut ranks = Array2::zeros((values.nrows(), columns.len()));
+        let mut imputed = Array2::zeros(ranks.dim());
+        for (index, (column, ranking)) in columns.iter().enumerate() {
+            for (row, &value) in values.column(*column).iter().enumerate() {
+                (ranks[[row, index]], imputed[[row, index]]) = encode(ranking, value);
+            }
+        }
+        let (layouts, standardised) = Default::default();
+        Ok(Self { encoder: Encoder { columns }, ranks, imputed, layouts, standardised })
+    }
+
+    /// The number of rows.
+    pub fn len(&self) -> usize {
+        self.ranks.nrows()
+    }
+
+    /// Whether there is no row.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The number of features that vary.
+    pub fn width(&self) -> usize {
+        self.ranks.ncols()
+    }
+
+    /// What encodes new rows like these.
+    pub fn encoder(&self) -> &Encoder {
+        &self.encoder
+    }
+
+    /// One of the training rows.
+    pub fn point(&self, row: usize) -> Point {
+        Point { ranks: self.ranks.row(row).to_vec(), imputed: self.imputed.row(row).to_vec() }
+    }
+
+    /// [`Point::standardised`] of all rows.
+    pub fn standardised(&self) -> ArrayView2<'_, f64> {
+        self.standardised.get_or_init(|| self.ranks.mapv(standardise)).view()
+    }
+
+    /// [`Point::imputed`] of all rows.
+    pub fn imputed(&self) -> ArrayView2<'_, f64> {
+        self.imputed.view()
+    }
+
+    pub(crate) fn ranks_of(&self, row: usize) -> &[u16] {
+        self.ranks.row(row).to_slice().expect("ranks are stored by row")
+    }
+
+    pub(crate) fn layouts(&self) -> &Layouts {
+        self.layouts.get_or_init(|| Layouts::new(self.ranks.view()))
+    }
+}

@@ -1,0 +1,42 @@
+//! Weighted ridge regression, as least squares by linfa.
+
+use linfa::prelude::{Dataset, Fit};
+use linfa_linear::LinearRegression;
+use ndarray::{Array1, Array2, ArrayView1, s};
+use serde::{Deserialize, Serialize};
+
+use super::normalised;
+use crate::{Error, Inputs};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Linear {
+    intercept: f64,
+    slopes: Vec<f64>,
+}
+
+impl Linear {
+    pub fn fit(
+        inputs: &Inputs,
+        y: ArrayView1<f64>,
+        weights: Option<&[f64]>,
+        regularisation: f64,
+    ) -> Result<Self, Error> {
+        let (rows, width) = (inputs.len(), inputs.width());
+        // Rows are scaled by the roots of their weights, and one more row per feature pulls its slope to zero.
+        let (mut x, mut targets) = (Array2::zeros((rows + width, width + 1)), Array1::zeros(rows + width));
+        for (row, weight) in normalised(weights, rows).into_iter().enumerate() {
+            x.slice_mut(s![row, 1..]).scaled_add(weight.sqrt(), &inputs.standardised().row(row));
+            (x[[row, 0]], targets[row]) = (weight.sqrt(), weight.sqrt() * y[row]);
+        }
+        x.slice_mut(s![rows.., 1..]).diag_mut().fill((regularisation * width as f64).sqrt());
+        let fitted = LinearRegression::new()
+            .with_intercept(false)
+            .fit(&Dataset::new(x, targets))
+            .map_err(Error::fit)?;
+        Ok(Self { intercept: fitted.params()[0], slopes: fitted.params().slice(s![1..]).to_vec() })
+    }
+
+    pub fn predict(&self, standardised: &[f64]) -> f64 {
+        self.intercept + self.slopes.iter().zip(standardised).map(|(slope, value)| slope * value).sum::<f64>()
+    }
+}

@@ -1,0 +1,88 @@
+//! Feature values as small integers that keep their order, which is all that a tree needs.
+
+use ndarray::ArrayView1;
+use serde::{Deserialize, Serialize};
+
+/// Ranks lie below this.
+pub const LEVELS: u16 = 2048;
+/// Trees number features in 16 bits.
+pub const MOST_FEATURES: usize = 65_000;
+
+/// Maps one feature's values to their quantiles in the training data.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Ranking {
+    /// A value above `cuts[i - 1]` and at most `cuts[i]` has `ranks[i]`.
+    cuts: Vec<f64>,
+    ranks: Vec<u16>,
+    /// Below all values if training saw missing ones, so that trees can split them off. Otherwise the median.
+    missing: u16,
+    /// The middle training value, for models that cannot take a missing one.
+    pub median: f64,
+}
+
+impl Ranking {
+    /// None for a feature that is the same everywhere.
+    pub fn fit(values: ArrayView1<f64>) -> Option<Self> {
+        let mut sorted: Vec<f64> = values.iter().copied().filter(|value| !value.is_nan()).collect();
+        sorted.sort_unstable_by(f64::total_cmp);
+        let median = *sorted.get(sorted.len() / 2)?;
+        let absent = values.len() - sorted.len();
+        // Equal values share the middle of their span; rank 0 is kept for missing ones.
+        let middle = |below: usize, count: usize| {
+            ((2 * below + count) * usize::from(LEVELS - 1) / (2 * values.len())) as u16
+        };
+        let (mut cuts, mut ranks) = (Vec::new(), Vec::new());
+        let (mut below, mut previous) = (absent, sorted[0]);
+        for equal in sorted.chunk_by(|a, b| a == b) {
+            let rank = middle(below, equal.len()) + 1;
+            if ranks.last() != Some(&rank) {
+                let halfway = previous.midpoint(equal[0]);
+                cuts.extend(ranks.last().map(|_| if halfway < equal[0] { halfway } else { previous }));
+                ranks.push(rank);
+            }
+            (below, previous) = (below + equal.len(), equal[0]);
+        }
+        let mut ranking = Self { cuts, ranks, missing: middle(0, absent), median };
+        if absent == 0 {
+            ranking.missing = ranking.rank(median);
+        }
+        (absent > 0 || ranking.ranks.len() > 1).then_some(ranking)
+    }
+
+    pub fn rank(&self, value: f64) -> u16 {
+        if value.is_nan() { self.missing } else { self.ranks[self.cuts.partition_point(|&cut| cut < value)] }
+    }
+}
+
+/// A rank as a number with mean 0 and, without ties, variance 1.
+pub fn standardise(rank: u16) -> f64 {
+    (f64::from(rank) / f64::from(LEVELS) - 0.5) * 12f64.sqrt()
+}
+
+#[cfg(test)]
+mod tests {
+    use ndarray::array;
+
+    use super::*;
+
+    #[test]
+    fn ranks_keep_order_and_put_missing_values_first() {
+        let ranking = Ranking::fit(array![5.0, f64::NAN, 1.0, f64::INFINITY, 5.0, -1e300].view()).unwrap();
+        let ranks = [f64::NAN, -1e300, 1.0, 5.0, f64::INFINITY].map(|value| ranking.rank(value));
+        assert!(ranks.is_sorted_by(|a, b| a < b), "{ranks:?}");
+        assert_eq!((ranking.rank(2.9), ranking.rank(3.1)), (ranks[2], ranks[3]));
+    }
+
+    #[test]
+    fn a_value_missing_only_after_training_is_the_median() {
+        let ranking = Ranking::fit(array![3.0, 1.0, 2.0].view()).unwrap();
+        assert_eq!(ranking.rank(f64::NAN), ranking.rank(2.0));
+    }
+
+    #[test]
+    fn constant_features_have_no_ranking() {
+        assert!(Ranking::fit(array![0.0, -0.0].view()).is_none());
+        assert!(Ranking::fit(array![f64::NAN, f64::NAN].view()).is_none());
+        assert!(Ranking::fit(array![2.0, f64::NAN].view()).is_some());
+    }
+}
