@@ -42,7 +42,7 @@ impl Family for SkiRental {
 /// Seasons whose forecasts are off by up to `noise` days.
 fn seasons(noise: f64, rng: &mut impl Rng) -> Vec<Season> {
     let season = |_| {
-        let days = f64::from(rng.gen_range(1..=60));
+        let days = f64::from(rng.gen_range(1..=30));
         Season { days, forecast: days + rng.gen_range(-noise..=noise) }
     };
     (0..2000).map(season).collect()
