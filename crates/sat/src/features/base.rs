@@ -1,0 +1,81 @@
+//! Counting features: sizes, balance, Horn proximity, clause lengths and graph degrees.
+
+use super::statistics::{SPREAD, Summary, WITH_ENTROPY, ratio};
+use super::work::Deadline;
+use super::{Findings, Method, Step, feature_names, graphs};
+use crate::literal::Lit;
+use crate::simplify::Simplified;
+
+pub(super) const STEP: Step = Step { name: "base", features, method: Method::Formula(compute) };
+
+fn features() -> Vec<String> {
+    feature_names(&[
+        ("", &["nvarsOrig", "nclausesOrig", "nvars", "nclauses", "reducedVars", "reducedClauses"]),
+        ("", &["vars-clauses-ratio"]),
+        ("POSNEG-RATIO-CLAUSE", WITH_ENTROPY),
+        ("VCG-CLAUSE", WITH_ENTROPY),
+        ("", &["UNARY", "BINARY+", "TRINARY+"]),
+        ("VCG-VAR", WITH_ENTROPY),
+        ("POSNEG-RATIO-VAR", &["-mean", "-stdev", "-min", "-max", "-entropy"]),
+        ("HORNY-VAR", WITH_ENTROPY),
+        ("", &["horn-clauses-fraction"]),
+        ("VG", SPREAD),
+        ("CG", WITH_ENTROPY),
+        ("cluster-coeff", WITH_ENTROPY),
+        ("", &["clause-length-mean", "clause-length-max", "occurrences-mean", "positive-literals-fraction"]),
+    ])
+}
+
+/// 0 for as many positive as negative, 1 for all of one sign.
+#[inline]
+fn imbalance(positive: usize, all: usize) -> f64 {
+    f64::from((2 * positive).abs_diff(all) as u32) / f64::from(all as u32)
+}
+
+fn compute(simplified: &Simplified, deadline: Deadline) -> Findings {
+    let cnf = &simplified.cnf;
+    let [mut clause_balance, mut lengths, mut degrees, mut variable_balance, mut horn_degrees] =
+        <[Summary; 5]>::default();
+    let mut in_horn = vec![0u32; cnf.variables()];
+    let (mut horn_clauses, mut positives) = (0, 0);
+    for clause in cnf.clauses.iter() {
+        let positive = clause.iter().filter(|literal| literal.is_positive()).count();
+        let horn = u32::from(positive <= 1);
+        clause.iter().for_each(|literal| in_horn[literal.variable()] += horn);
+        horn_clauses += horn;
+        positives += positive;
+        clause_balance.add_fraction(imbalance(positive, clause.len()));
+        lengths.add_count(clause.len());
+    }
+    for (variable, horn) in in_horn.into_iter().enumerate() {
+        let degree = cnf.with_variable(variable).len();
+        degrees.add_count(degree);
+        variable_balance.add_fraction(imbalance(cnf.with(Lit::new(variable, true)).len(), degree));
+        horn_degrees.add_count(horn as usize);
+    }
+    let neighbours = graphs::variable_degrees(cnf, deadline);
+    let (clashes, clustering) = graphs::clause_degrees_and_clustering(cnf, deadline);
+
+    let (variables, clauses) = (cnf.variables() as f64, cnf.clauses.len() as f64);
+    let (all_variables, all_clauses) =
+        (simplified.original_variables as f64, simplified.original_clauses as f64);
+    let [mean, _, min, max, entropy] = variable_balance.with_entropy(1.0);
+    let [mean_length, _, _, max_length] = lengths.spread(1.0);
+    let values: &[&[f64]] = &[
+        &[all_variables, all_clauses, variables, clauses],
+        &[ratio(all_variables - variables, variables), ratio(all_clauses - clauses, clauses)],
+        &[ratio(variables, clauses)],
+        &clause_balance.with_entropy(1.0),
+        &lengths.with_entropy(variables),
+        &[1, 2, 3].map(|length| ratio(lengths.at_most(length), clauses)),
+        &degrees.with_entropy(clauses),
+        &[mean, variable_balance.deviation(), min, max, entropy],
+        &horn_degrees.with_entropy(clauses),
+        &[ratio(horn_clauses.into(), clauses)],
+        &neighbours.spread(clauses),
+        &clashes.with_entropy(clauses),
+        &clustering.with_entropy(1.0),
+        &[mean_length, max_length, degrees.mean(), ratio(positives as f64, cnf.literals() as f64)],
+    ];
+    values.concat().into()
+}

@@ -1,0 +1,97 @@
+//! The solvers against enumeration, and their proofs against a plain checker.
+
+use std::collections::BTreeSet;
+
+use rand::SeedableRng;
+
+use super::*;
+use crate::Random;
+use crate::testing::{is_satisfiable, propagated, sets, three_sat, untidy_formula};
+
+/// Whether every lemma follows by unit propagation, and the last is the empty clause.
+fn refutes(formula: &Formula, proof: &str) -> bool {
+    let mut clauses = sets(formula);
+    for line in proof.lines() {
+        let numbers = line.split_whitespace().filter_map(|word| word.parse().ok());
+        let lemma: BTreeSet<i32> = numbers.filter(|&literal| literal != 0).collect();
+        if line.starts_with('d') {
+            // Like the common checkers, keep what may be the reason of a unit.
+            let place = clauses.iter().position(|clause| *clause == lemma && lemma.len() > 1);
+            place.map(|place| clauses.swap_remove(place));
+            continue;
+        }
+        let negated = lemma.iter().map(|literal| BTreeSet::from([-literal]));
+        if propagated(clauses.iter().cloned().chain(negated).collect()).is_some() {
+            return false;
+        }
+        if lemma.is_empty() {
+            return true;
+        }
+        clauses.push(lemma);
+    }
+    false
+}
+
+#[test]
+fn answers_agree_with_enumeration() {
+    let random = &mut Random::seed_from_u64(1);
+    let special = [Formula::default(), Formula::from_iter([[]]), Formula::from_iter([[3, -3]])];
+    for formula in special.into_iter().chain((0..200).map(|_| untidy_formula(random, 8, 50))) {
+        let satisfiable = is_satisfiable(&formula);
+        for solver in Solver::ALL.into_iter().filter(|solver| satisfiable || solver.is_complete()) {
+            let answer = solver.solve(&formula, SolveOptions::default()).unwrap();
+            assert_eq!(answer.exit_code(), if satisfiable { 10 } else { 20 }, "{solver} on {formula:?}");
+        }
+    }
+}
+
+#[test]
+fn proofs_refute_the_formula_as_written() {
+    let random = &mut Random::seed_from_u64(2);
+    let mut formulas = vec![Formula::from_iter([[]]), Formula::from_iter([[2], [-2]])];
+    for _ in 0..10 {
+        // With gaps between the numbers, which a solver must not close.
+        let dense = three_sat(random, 20, 200);
+        formulas.push(dense.clauses().map(|clause| clause.iter().map(|literal| 3 * literal)).collect());
+        assert!(!refutes(&dense, "0\n"));
+    }
+    for solver in Solver::ALL.into_iter().filter(|solver| solver.writes_proofs()) {
+        for formula in &formulas {
+            let mut proof = Vec::new();
+            let answer =
+                solver.solve(formula, SolveOptions { proof: Some(&mut proof), ..Default::default() });
+            assert_eq!(answer.unwrap(), Answer::Unsatisfiable);
+            let proof = String::from_utf8(proof).unwrap();
+            assert!(refutes(formula, &proof), "{solver} on {formula:?}:\n{proof}");
+        }
+    }
+}
+
+#[test]
+fn a_proof_that_cannot_be_written_is_an_error() {
+    let formula = three_sat(&mut Random::seed_from_u64(3), 20, 200);
+    for solver in Solver::ALL {
+        let mut full = &mut [0u8; 4][..];
+        assert!(
+            solver.solve(&formula, SolveOptions { proof: Some(&mut full), ..Default::default() }).is_err()
+        );
+    }
+}
+
+#[test]
+fn huge_variable_numbers_are_solved_in_little_memory() {
+    let formula = Formula::from_iter([[5, i32::MAX], [-5, i32::MAX], [-5, -i32::MAX]]);
+    for solver in Solver::ALL {
+        let expected = Answer::Satisfiable(formula.check(&[-5, i32::MAX]).unwrap());
+        assert_eq!(solver.solve(&formula, SolveOptions::default()).unwrap(), expected);
+    }
+}
+
+#[test]
+fn probsat_solves_a_large_random_formula_and_checks_its_parameters() {
+    let formula = three_sat(&mut Random::seed_from_u64(4), 5000, 20_000);
+    let solve = |probsat| Solver::Probsat.solve(&formula, SolveOptions { probsat, ..Default::default() });
+    assert_eq!(solve(ProbSat::default()).unwrap().exit_code(), 10);
+    assert_eq!(solve(ProbSat { exponential: Some(true), ..Default::default() }).unwrap().exit_code(), 10);
+    assert!(solve(ProbSat { base: Some(f64::NAN), ..Default::default() }).is_err());
+}
