@@ -14,15 +14,28 @@ pub(super) fn solve(
     numbering: &Numbering,
     proof: Option<&mut dyn Write>,
 ) -> Result<Verdict, SolveError> {
-    let failed = |error| SolveError::Failed(format!("varisat: {error}"));
     let mut solver = varisat::Solver::new();
-    if let Some(proof) = proof {
-        if matches!(numbering, Numbering::Sparse(_)) {
-            // Its proof would be in our numbers, and not the file's.
-            return Err(SolveError::Failed("varisat writes no proof when most variables are unused".into()));
-        }
-        solver.write_proof(proof, ProofFormat::Drat);
+    let Some(proof) = proof else { return search(solver, formula, numbering) };
+    if matches!(numbering, Numbering::Sparse(_)) {
+        // Its proof would be in our numbers, and not the file's.
+        return Err(SolveError::Failed("varisat writes no proof when most variables are unused".into()));
     }
+    solver.write_proof(&mut *proof, ProofFormat::Drat);
+    let verdict = search(solver, formula, numbering)?;
+    if matches!(verdict, Verdict::Refuted) {
+        // varisat leaves out the empty clause when it finds the conflict while loading.
+        writeln!(proof, "0")?;
+    }
+    proof.flush()?;
+    Ok(verdict)
+}
+
+fn search(
+    mut solver: varisat::Solver,
+    formula: &Formula,
+    numbering: &Numbering,
+) -> Result<Verdict, SolveError> {
+    let failed = |error| SolveError::Failed(format!("varisat: {error}"));
     let variables: Vec<_> = solver.new_var_iter(numbering.len()).collect();
     let mut literals = Vec::new();
     for clause in formula.clauses() {
