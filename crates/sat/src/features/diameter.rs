@@ -18,7 +18,7 @@ fn compute(Simplified { cnf, .. }: &Simplified, deadline: Deadline) -> Findings 
     let mut reached = vec![false; cnf.variables()];
     let mut expanded = vec![false; cnf.clauses.len()];
     let (mut variables, mut clauses) = (Vec::new(), Vec::new());
-    Work::new(500_000 + 6 * cnf.literals(), deadline).sample(cnf.variables(), 1, |source| {
+    Work::new(500_000 + 4 * cnf.literals(), deadline).sample(cnf.variables(), 1, |source| {
         reached[source] = true;
         variables.push(source as u32);
         let (mut level, mut depth, mut work) = (0..1, 0, 0);

@@ -20,7 +20,7 @@ pub(super) fn parity(hardness: Hardness, random: &mut Random) -> Formula {
 
 /// Two proper factors of a product of two primes, or, one time in three, of a prime.
 pub(super) fn factoring(hardness: Hardness, random: &mut Random) -> Formula {
-    let bits = hardness.size(20, 35).min(62);
+    let bits = hardness.size(23, 40).min(62);
     let widths = [bits / 2, bits - bits / 2];
     let number = match random.gen_ratio(1, 3) {
         true => prime(bits - 1, random),
@@ -44,12 +44,12 @@ fn prime(bits: usize, random: &mut Random) -> u64 {
 pub(super) fn equivalence(hardness: Hardness, random: &mut Random) -> Formula {
     let mut circuit = Circuit::new();
     let (first, second) = if random.gen_ratio(1, 3) {
-        let width = hardness.size(5, 9);
+        let width = hardness.size(5, 10);
         let [a, b, c] = [width, width - random.gen_range(0..2), width].map(|width| circuit.inputs(width));
         let (ab, ba) = (circuit.multiply(&a, &b, width), circuit.multiply(&b, &a, width));
         (circuit.add(&ab, &c), circuit.add(&c, &ba))
     } else {
-        let &(count, easy, hard) = [(3, 12, 160), (4, 4, 20), (5, 3, 7)].choose(random).expect("a kind");
+        let &(count, easy, hard) = [(3, 14, 500), (4, 4, 40), (5, 3, 12)].choose(random).expect("a kind");
         let mut terms: Vec<_> = (0..count).map(|_| circuit.inputs(hardness.size(easy, hard))).collect();
         let first = circuit.sum(&terms);
         // The last term comes first, so that the two sums share no partial sum.

@@ -72,7 +72,7 @@ pub(super) fn quasigroup(hardness: Hardness, random: &mut Random) -> Formula {
 
 /// Two colours for the first numbers, with no long arithmetic progression in either; a few are given.
 pub(super) fn waerden(hardness: Hardness, random: &mut Random) -> Formula {
-    let kinds = [([3, 11], 95, 118), ([4, 7], 85, 112), ([5, 5], 135, 180), ([3, 14], 135, 180)];
+    let kinds = [([3, 11], 104, 116), ([4, 7], 96, 110), ([5, 5], 150, 178), ([3, 14], 155, 184)];
     let &(lengths, easy, hard) = kinds.choose(random).expect("a kind");
     let numbers = hardness.size(easy, hard) as i32;
     let mut formula = Formula::default();

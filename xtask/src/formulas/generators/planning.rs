@@ -18,7 +18,7 @@ fn neighbours(cell: usize) -> impl Iterator<Item = usize> {
 
 /// Solving a scrambled fifteen puzzle in as many moves as scrambled it, or in a few less.
 pub(super) fn sliding_tiles(hardness: Hardness, random: &mut Random) -> Formula {
-    let scramble = hardness.size(12, 32);
+    let scramble = hardness.size(18, 50);
     let mut tiles = Vec::from_iter(0..CELLS);
     let (mut blank, mut previous) = (0, 0);
     for _ in 0..scramble {

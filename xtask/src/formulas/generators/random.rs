@@ -24,7 +24,7 @@ pub(super) fn threshold(hardness: Hardness, random: &mut Random) -> Formula {
 
 /// Larger, below the threshold, and nearly always satisfiable.
 pub(super) fn underconstrained(hardness: Hardness, random: &mut Random) -> Formula {
-    from_table(&[(3, 4.05, 200, 700), (4, 9.0, 90, 260), (5, 18.5, 60, 140)], hardness, random)
+    from_table(&[(3, 4.15, 220, 2000), (4, 9.3, 80, 400), (5, 19.0, 50, 180)], hardness, random)
 }
 
 /// Each row: clause length, clauses per variable, and the variables when easy and when hard.
