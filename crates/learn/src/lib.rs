@@ -9,6 +9,7 @@ mod inputs;
 mod models;
 mod ranks;
 mod reduce;
+pub mod search;
 
 pub use clusters::{Clusters, squared_distance};
 pub use forest::{Forest, ForestSettings, NeighbourForest, OutOfBag, Sampling, Splits};
