@@ -1,1 +1,63 @@
 //! Solver processes under limits, and data collection.
+//!
+//! A [`Portfolio`] names solvers. [`Portfolio::run`] runs one of them on an [`Instance`] and checks its answer.
+//! A [`Collection`] runs all of them on many instances to make a scenario, and a [`Player`] runs those that
+//! a policy chooses.
+
+mod attempt;
+mod cleanup;
+mod collect;
+mod error;
+mod features;
+mod instance;
+mod listing;
+mod live;
+mod portfolio;
+mod process;
+
+pub use attempt::{Attempt, OUTPUT_LIMIT, Outcome};
+pub use cleanup::{clean_up_and, clean_up_on_signals};
+pub use collect::{Collection, Job, Layout, Slurm, Summary, Tally, Terms, run_slurm_task};
+pub use error::Error;
+pub use features::{Features, Measured};
+pub use instance::Instance;
+pub use listing::{Listed, find_instances};
+pub use live::{Player, Record, Session, Tried};
+pub use portfolio::{Domain, Pattern, Portfolio, Solver, Success, host_builtin_solvers};
+pub use process::{Clock, Limits, Stop, physical_memory};
+
+/// A checksum of some settings, the same on every machine.
+fn checksum(settings: &impl serde::Serialize) -> u32 {
+    crc32fast::hash(&serde_json::to_vec(settings).expect("settings are plain data"))
+}
+
+/// Calls `work` on each item in a thread of its own. These threads mostly wait, so they belong in no pool.
+fn side_by_side<I: Send, T: Send>(mut items: impl Iterator<Item = I>, work: impl Fn(I) -> T + Sync) -> Vec<T> {
+    let first = items.next();
+    std::thread::scope(|scope| {
+        let work = &work;
+        let others: Vec<_> = items.map(|item| scope.spawn(move || work(item))).collect();
+        let others = others.into_iter().map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        first.map(work).into_iter().chain(others).collect()
+    })
+}
+
+/// Copies of `text` with a few bytes changed, dropped or repeated.
+#[cfg(test)]
+fn mutations(text: &str) -> Vec<String> {
+    use rand::{Rng, SeedableRng};
+    let mut rng = rand::rngs::StdRng::seed_from_u64(1);
+    let mutate = |_| {
+        let mut bytes = text.as_bytes().to_vec();
+        for _ in 0..rng.gen_range(1..4) {
+            let (at, other) = (rng.gen_range(0..bytes.len()), bytes[rng.gen_range(0..bytes.len())]);
+            match rng.gen_range(0..3) {
+                0 => bytes[at] = rng.r#gen(),
+                1 => _ = bytes.remove(at),
+                _ => bytes.insert(at, other),
+            }
+        }
+        String::from_utf8_lossy(&bytes).into_owned()
+    };
+    (0..500).map(mutate).collect()
+}

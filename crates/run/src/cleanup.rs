@@ -1,0 +1,77 @@
+//! Temporary folders, and other things to undo when we are interrupted.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::iterator::Signals;
+
+use crate::Error;
+
+type Duties = BTreeMap<u64, Box<dyn FnOnce() + Send>>;
+
+fn duties() -> MutexGuard<'static, Duties> {
+    static DUTIES: Mutex<Duties> = Mutex::new(BTreeMap::new());
+    DUTIES.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Something to do if we are interrupted while this lives.
+#[derive(Debug)]
+pub(crate) struct Duty(u64);
+
+impl Duty {
+    pub fn new(action: impl FnOnce() + Send + 'static) -> Self {
+        let mut duties = duties();
+        let number = duties.last_key_value().map_or(0, |(last, _)| last + 1);
+        duties.insert(number, Box::new(action));
+        Self(number)
+    }
+}
+
+impl Drop for Duty {
+    fn drop(&mut self) {
+        duties().remove(&self.0);
+    }
+}
+
+/// Removes temporary files and cancels Slurm jobs, and then calls `exit`, which must end the process.
+///
+/// Solvers need no such help: their keepers end them as soon as we are gone.
+pub fn clean_up_and(exit: impl FnOnce()) {
+    // The lock is held to the end, so that other threads begin nothing new.
+    let mut duties = duties();
+    std::mem::take(&mut *duties).into_values().for_each(|action| action());
+    exit();
+}
+
+/// On Ctrl-C or SIGTERM, calls `last_words`, cleans up, and dies of that signal.
+pub fn clean_up_on_signals(last_words: fn()) {
+    // Without a handler the signal still ends us, and only temporary files stay behind.
+    let Ok(mut signals) = Signals::new([SIGINT, SIGTERM]) else { return };
+    std::thread::spawn(move || {
+        if let Some(signal) = signals.forever().next() {
+            last_words();
+            clean_up_and(|| _ = signal_hook::low_level::emulate_default_handler(signal));
+        }
+    });
+}
+
+/// A temporary folder that is removed on an interrupt too.
+#[derive(Debug)]
+pub(crate) struct Scratch {
+    folder: tempfile::TempDir,
+    _duty: Duty,
+}
+
+impl Scratch {
+    pub fn new() -> Result<Self, Error> {
+        let folder = tempfile::TempDir::with_prefix("solvefolio-").map_err(Error::io(&std::env::temp_dir()))?;
+        let path = folder.path().to_owned();
+        Ok(Self { folder, _duty: Duty::new(move || _ = std::fs::remove_dir_all(path)) })
+    }
+
+    pub fn join(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.folder.path().join(name)
+    }
+}

@@ -1,0 +1,106 @@
+//! Finding the instances in files and folders, and naming them.
+
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+use solvefolio_scenario::Problem;
+use walkdir::{DirEntry, WalkDir};
+
+use crate::{Domain, Error};
+
+/// An instance's name and file.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Listed {
+    /// Its path below the deepest folder that holds all that was given.
+    pub name: String,
+    /// Absolute.
+    pub path: PathBuf,
+}
+
+impl Listed {
+    /// The folder part of its name.
+    pub fn family(&self) -> &str {
+        self.name.rsplit_once('/').map_or("", |(folder, _)| folder)
+    }
+}
+
+/// The given files and those in the given folders, each once and in the order of their names.
+///
+/// In folders, hidden files are passed over and, for SAT, all that are not named like `a.cnf` or `a.dimacs.xz`.
+pub fn find_instances(given: &[PathBuf], domain: &Domain) -> Result<Vec<Listed>, Error> {
+    let mut files = Vec::new();
+    let mut base: Option<PathBuf> = None;
+    for path in given {
+        let before = files.len();
+        let (folder, file) = split(path)?;
+        match file {
+            Some(file) => files.push(file),
+            None => walk(&folder, domain, &mut files)?,
+        }
+        if files.len() == before {
+            let kind = if *domain == Domain::Sat { "*.cnf or *.dimacs file, compressed or not" } else { "file" };
+            return Err(Problem::new(path, None, format!("holds no {kind}")).into());
+        }
+        let shared = |base: PathBuf| base.iter().zip(&folder).take_while(|(a, b)| a == b).map(|(a, _)| a).collect();
+        base = Some(base.map_or_else(|| folder.clone(), shared));
+    }
+    let base = base.unwrap_or_default();
+    let listed = files.into_iter().map(|path| match path.strip_prefix(&base).unwrap_or(&path).to_str() {
+        Some(name) if !name.contains(char::is_control) => Ok(Listed { name: name.into(), path }),
+        _ => Err(Problem::new(&path, None, "an instance's name must be one line of UTF-8 text")),
+    });
+    Ok(listed.process_results(|listed| listed.sorted().dedup().collect())?)
+}
+
+/// The real folder that `path` is or lies in, and the file if it is one. A link to a file keeps its own name.
+fn split(path: &Path) -> Result<(PathBuf, Option<PathBuf>), Error> {
+    let real = |folder: &Path| folder.canonicalize().map_err(Error::io(path));
+    let kind = path.metadata().map_err(Error::io(path))?;
+    match (path.parent(), path.file_name()) {
+        _ if kind.is_dir() => Ok((real(path)?, None)),
+        (Some(parent), Some(name)) if kind.is_file() => {
+            let folder = real(&Path::new(".").join(parent))?;
+            Ok((folder.clone(), Some(folder.join(name))))
+        }
+        _ => Err(Problem::new(path, None, "neither a regular file nor a folder").into()),
+    }
+}
+
+fn walk(folder: &Path, domain: &Domain, files: &mut Vec<PathBuf>) -> Result<(), Error> {
+    let visible = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+    for entry in WalkDir::new(folder).follow_links(true).into_iter().filter_entry(visible) {
+        let entry = entry.map_err(|error| Problem::new(folder, None, error.to_string()))?;
+        if entry.file_type().is_file() && (*domain != Domain::Sat || is_formula(&entry)) {
+            files.push(entry.into_path());
+        }
+    }
+    Ok(())
+}
+
+fn is_formula(entry: &DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy().to_lowercase();
+    let name = [".gz", ".bz2", ".xz", ".zst", ".zstd"].iter().find_map(|end| name.strip_suffix(end)).unwrap_or(&name);
+    name.ends_with(".cnf") || name.ends_with(".dimacs")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_are_unique_and_show_the_family() {
+        let root = tempfile::tempdir().unwrap();
+        for file in ["a/x.cnf", "a/README", "a/.x.cnf", "b/x.cnf", "b/deep/y.CNF.xz"] {
+            let path = root.path().join(file);
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, "").unwrap();
+        }
+        let find = |given: &[&str]| find_instances(&given.iter().map(|path| root.path().join(path)).collect_vec(), &Domain::Sat);
+        let names = |given: &[&str]| find(given).unwrap().into_iter().map(|listed| listed.name).collect_vec();
+        assert_eq!(names(&["b", "a/x.cnf", "b/../a"]), ["a/x.cnf", "b/deep/y.CNF.xz", "b/x.cnf"]);
+        assert_eq!(names(&["a/README"]), ["README"]);
+        assert_eq!(find(&["."]).unwrap()[1].family(), "b/deep");
+        assert!(find(&["c"]).is_err());
+    }
+}
