@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use solvefolio_scenario::{Problem, Scenario, aslib};
+use solvefolio_scenario::{Problem, aslib};
 
 use crate::{Clock, Error, Listed, Portfolio};
 pub use assemble::Layout;
@@ -98,26 +98,9 @@ impl Collection {
     /// Writes the scenario beside the journal.
     pub fn finish(&self, layout: &Layout) -> Result<Summary, Error> {
         let (scenario, summary) = assemble::assemble(&self.work, &self.jobs, &self.journal.read(0)?, layout)?;
-        self.publish(&scenario)?;
+        // The description is written last, so a kill never leaves old and new files as one scenario.
+        let _ = fs::remove_file(self.folder.join("description.txt"));
+        aslib::write(&scenario, &self.folder)?;
         Ok(summary)
-    }
-
-    /// The description goes first and comes back last, so a kill never leaves old and new files as one scenario.
-    fn publish(&self, scenario: &Scenario) -> Result<(), Error> {
-        const DESCRIPTION: &str = "description.txt";
-        let staging = self.journal.0.join("staging");
-        let _ = fs::remove_dir_all(&staging);
-        aslib::write(scenario, &staging)?;
-        let swap = || {
-            for stale in [DESCRIPTION, "cv.arff", "ground_truth.arff"].map(|name| self.folder.join(name)) {
-                stale.exists().then(|| fs::remove_file(stale)).transpose()?;
-            }
-            let names: Vec<_> = fs::read_dir(&staging)?.map_ok(|file| file.file_name()).try_collect()?;
-            for name in names.iter().sorted_by_key(|&name| name == DESCRIPTION) {
-                fs::rename(staging.join(name), self.folder.join(name))?;
-            }
-            fs::remove_dir(&staging)
-        };
-        swap().map_err(Error::io(&self.folder))
     }
 }
