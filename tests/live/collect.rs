@@ -77,7 +77,10 @@ fn misbehaving_solvers_get_their_status() {
         assert_eq!(folder.statuses(name), [expected], "{name}: {summary}");
     }
     let warnings = summary["warnings"].to_string();
-    assert!(warnings.contains("'wrong_model' answered wrongly") && warnings.contains("SIGSEGV"), "{warnings}");
+    assert!(
+        warnings.contains("'wrong_model' answered wrongly") && warnings.contains("SIGSEGV"),
+        "{warnings}"
+    );
 }
 
 fn a_false_unsat_is_flagged_and_never_counts() {
@@ -85,7 +88,10 @@ fn a_false_unsat_is_flagged_and_never_counts() {
     folder.write("in/a.cnf", SATISFIABLE).write("in/b.cnf", UNSATISFIABLE);
     folder.portfolio("[solvers.builtin-batsat]", &[("liar", "echo s UNSATISFIABLE; exit 20")]);
     let summary = folder.collect("").json();
-    assert!(summary["warnings"].to_string().contains("'liar' contradicts a checked model of 'a.cnf'"), "{summary}");
+    assert!(
+        summary["warnings"].to_string().contains("'liar' contradicts a checked model of 'a.cnf'"),
+        "{summary}"
+    );
     assert_eq!(folder.statuses("liar"), [Other, Other]);
     assert_eq!(folder.statuses("builtin-batsat"), [Status::Ok, Status::Ok]);
 }

@@ -45,7 +45,9 @@ impl Folder {
     /// Writes `p.toml`. Each script gets the instance as `$1` and the seed as `$2`.
     pub fn portfolio(&self, head: &str, scripts: &[(&str, &str)]) -> &Self {
         let table = |(name, script): &(&str, &str)| {
-            format!("[solvers.{name}]\ncommand = ['sh', '-c', '''{script} ''', '{name}', '{{instance}}', '{{seed}}']")
+            format!(
+                "[solvers.{name}]\ncommand = ['sh', '-c', '''{script} ''', '{name}', '{{instance}}', '{{seed}}']"
+            )
         };
         self.write("p.toml", &format!("{head}\n{}\n", scripts.iter().map(table).join("\n")))
     }
@@ -81,11 +83,15 @@ impl Folder {
 
     /// The keys of all whole entries in the journal of `out/`.
     pub fn journal(&self) -> Vec<String> {
-        let files = fs::read_dir(self.path("out/journal")).into_iter().flatten().map(|file| file.unwrap().path());
+        let files =
+            fs::read_dir(self.path("out/journal")).into_iter().flatten().map(|file| file.unwrap().path());
         let files = files.filter(|path| path.extension().is_some_and(|extension| extension == "jsonl"));
         let text = files.map(|path| fs::read_to_string(path).unwrap()).collect_vec();
-        let lines = text.iter().flat_map(|text| text.split_inclusive('\n')).filter(|line| line.ends_with('\n'));
-        lines.map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap()["key"].to_string()).collect()
+        let lines =
+            text.iter().flat_map(|text| text.split_inclusive('\n')).filter(|line| line.ends_with('\n'));
+        lines
+            .map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap()["key"].to_string())
+            .collect()
     }
 }
 

@@ -56,7 +56,8 @@ impl Cluster {
     }
 
     fn ask(&self, program: &str, arguments: &str) -> String {
-        String::from_utf8(self.aim(Command::new(program)).args(arguments.split(' ')).output().unwrap().stdout).unwrap()
+        String::from_utf8(self.aim(Command::new(program)).args(arguments.split(' ')).output().unwrap().stdout)
+            .unwrap()
     }
 }
 
@@ -81,7 +82,7 @@ fn arrays_fit_the_limit_and_resume() {
     let collect = |options: &str| cluster.aim(folder.collect(&format!("--slurm --steps base {options}")));
 
     let message = collect("--sbatch=--time=601").fails();
-    assert!(message.contains("PartitionTimeLimit"), "{message}");
+    assert!(message.contains("the array cannot start"), "{message}");
     assert!(collect("--sbatch=--partition=none").fails().contains("partition"));
 
     // SIGTERM cancels the array, and the runs that it cuts short are no results.

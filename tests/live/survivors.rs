@@ -26,7 +26,9 @@ pub fn all_gone(folder: &Folder) -> bool {
 
 /// Sends each signal to the command alone, and to its process group as a terminal does.
 pub fn assert_no_survivor(folder: &Folder, arguments: &str) {
-    for (signal, group) in [Signal::SIGINT, Signal::SIGTERM, Signal::SIGKILL].into_iter().cartesian_product([false, true]) {
+    for (signal, group) in
+        [Signal::SIGINT, Signal::SIGTERM, Signal::SIGKILL].into_iter().cartesian_product([false, true])
+    {
         let mut running = Background::start(folder.write("ids", "").call(arguments).process_group(0));
         wait_until("the solver runs", || folder.lines("ids").len() == 3);
         assert!(!all_gone(folder));

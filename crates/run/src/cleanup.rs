@@ -66,7 +66,8 @@ pub(crate) struct Scratch {
 
 impl Scratch {
     pub fn new() -> Result<Self, Error> {
-        let folder = tempfile::TempDir::with_prefix("solvefolio-").map_err(Error::io(&std::env::temp_dir()))?;
+        let folder =
+            tempfile::TempDir::with_prefix("solvefolio-").map_err(Error::io(&std::env::temp_dir()))?;
         let path = folder.path().to_owned();
         Ok(Self { folder, _duty: Duty::new(move || _ = std::fs::remove_dir_all(path)) })
     }

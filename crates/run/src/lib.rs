@@ -32,12 +32,17 @@ fn checksum(settings: &impl serde::Serialize) -> u32 {
 }
 
 /// Calls `work` on each item in a thread of its own. These threads mostly wait, so they belong in no pool.
-fn side_by_side<I: Send, T: Send>(mut items: impl Iterator<Item = I>, work: impl Fn(I) -> T + Sync) -> Vec<T> {
+fn side_by_side<I: Send, T: Send>(
+    mut items: impl Iterator<Item = I>,
+    work: impl Fn(I) -> T + Sync,
+) -> Vec<T> {
     let first = items.next();
     std::thread::scope(|scope| {
         let work = &work;
         let others: Vec<_> = items.map(|item| scope.spawn(move || work(item))).collect();
-        let others = others.into_iter().map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        let others = others
+            .into_iter()
+            .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
         first.map(work).into_iter().chain(others).collect()
     })
 }

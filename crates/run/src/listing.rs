@@ -39,10 +39,12 @@ pub fn find_instances(given: &[PathBuf], domain: &Domain) -> Result<Vec<Listed>,
             None => walk(&folder, domain, &mut files)?,
         }
         if files.len() == before {
-            let kind = if *domain == Domain::Sat { "*.cnf or *.dimacs file, compressed or not" } else { "file" };
+            let kind =
+                if *domain == Domain::Sat { "*.cnf or *.dimacs file, compressed or not" } else { "file" };
             return Err(Problem::new(path, None, format!("holds no {kind}")).into());
         }
-        let shared = |base: PathBuf| base.iter().zip(&folder).take_while(|(a, b)| a == b).map(|(a, _)| a).collect();
+        let shared =
+            |base: PathBuf| base.iter().zip(&folder).take_while(|(a, b)| a == b).map(|(a, _)| a).collect();
         base = Some(base.map_or_else(|| folder.clone(), shared));
     }
     let base = base.unwrap_or_default();
@@ -68,7 +70,8 @@ fn split(path: &Path) -> Result<(PathBuf, Option<PathBuf>), Error> {
 }
 
 fn walk(folder: &Path, domain: &Domain, files: &mut Vec<PathBuf>) -> Result<(), Error> {
-    let visible = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let visible =
+        |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
     for entry in WalkDir::new(folder).follow_links(true).into_iter().filter_entry(visible) {
         let entry = entry.map_err(|error| Problem::new(folder, None, error.to_string()))?;
         if entry.file_type().is_file() && (*domain != Domain::Sat || is_formula(&entry)) {
@@ -80,7 +83,10 @@ fn walk(folder: &Path, domain: &Domain, files: &mut Vec<PathBuf>) -> Result<(), 
 
 fn is_formula(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy().to_lowercase();
-    let name = [".gz", ".bz2", ".xz", ".zst", ".zstd"].iter().find_map(|end| name.strip_suffix(end)).unwrap_or(&name);
+    let name = [".gz", ".bz2", ".xz", ".zst", ".zstd"]
+        .iter()
+        .find_map(|end| name.strip_suffix(end))
+        .unwrap_or(&name);
     name.ends_with(".cnf") || name.ends_with(".dimacs")
 }
 
@@ -96,7 +102,9 @@ mod tests {
             std::fs::create_dir_all(path.parent().unwrap()).unwrap();
             std::fs::write(path, "").unwrap();
         }
-        let find = |given: &[&str]| find_instances(&given.iter().map(|path| root.path().join(path)).collect_vec(), &Domain::Sat);
+        let find = |given: &[&str]| {
+            find_instances(&given.iter().map(|path| root.path().join(path)).collect_vec(), &Domain::Sat)
+        };
         let names = |given: &[&str]| find(given).unwrap().into_iter().map(|listed| listed.name).collect_vec();
         assert_eq!(names(&["b", "a/x.cnf", "b/../a"]), ["a/x.cnf", "b/deep/y.CNF.xz", "b/x.cnf"]);
         assert_eq!(names(&["a/README"]), ["README"]);

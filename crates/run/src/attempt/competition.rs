@@ -69,17 +69,21 @@ impl<'a> Claim<'a> {
     pub fn judge(self, exit: &Exit) -> Outcome {
         let outcome = Outcome::failed(exit);
         let solved = |answer| Outcome { answer, ..Outcome::succeeded(exit) };
-        let unsolved = |remark: &str| Outcome { status: Status::Other, remark: remark.into(), ..outcome.clone() };
+        let unsolved =
+            |remark: &str| Outcome { status: Status::Other, remark: remark.into(), ..outcome.clone() };
         let wrong = |remark: &str| Outcome { wrong: true, ..unsolved(remark) };
         if !matches!(exit.ending, Ending::Finished(_)) {
             return outcome;
         }
-        let model = (self.satisfiable && !self.unsatisfiable && !self.garbled).then(|| self.formula.check(&self.literals));
+        let model = (self.satisfiable && !self.unsatisfiable && !self.garbled)
+            .then(|| self.formula.check(&self.literals));
         match (model, exit.code()) {
             (Some(Ok(model)), _) => solved(Answer::Satisfiable(model)),
             // clasp exits with 30 if it has found a model and knows that there is no other.
             (_, code) if !matches!(code, Some(0 | 10 | 20 | 30)) => outcome,
-            (Some(Err(_)), _) if self.literals.is_empty() => unsolved("said SATISFIABLE, but printed no model"),
+            (Some(Err(_)), _) if self.literals.is_empty() => {
+                unsolved("said SATISFIABLE, but printed no model")
+            }
             (Some(Err(fault)), _) => wrong(&format!("wrong model: {fault}")),
             _ if self.satisfiable && self.unsatisfiable => wrong("said both SATISFIABLE and UNSATISFIABLE"),
             _ if self.satisfiable => wrong("printed a model that is not a list of literals"),
@@ -135,7 +139,11 @@ mod tests {
             ("", 20, Status::Other, false),
         ] {
             let outcome = judge(output, "", code);
-            assert_eq!((outcome.status, outcome.wrong, outcome.answer.exit_code()), (status, wrong, 0), "{output}");
+            assert_eq!(
+                (outcome.status, outcome.wrong, outcome.answer.exit_code()),
+                (status, wrong, 0),
+                "{output}"
+            );
         }
     }
 

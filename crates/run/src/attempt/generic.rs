@@ -22,7 +22,8 @@ impl<'a> Report<'a> {
     }
 
     pub fn read(&mut self, line: &str) {
-        self.matched = self.matched || self.rule.pattern.as_ref().is_some_and(|pattern| pattern.matches(line));
+        self.matched =
+            self.matched || self.rule.pattern.as_ref().is_some_and(|pattern| pattern.matches(line));
         self.quality = self.rule.quality.as_ref().and_then(|pattern| pattern.number(line)).or(self.quality);
     }
 

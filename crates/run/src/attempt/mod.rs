@@ -86,7 +86,8 @@ impl Outcome {
 
     /// The outcome of a solver that could not be started.
     pub(crate) fn unstarted(error: &Error) -> Self {
-        let exit = Exit { ending: crate::process::Ending::Stopped, cpu: 0.0, wall: 0.0, errors: String::new() };
+        let exit =
+            Exit { ending: crate::process::Ending::Stopped, cpu: 0.0, wall: 0.0, errors: String::new() };
         Self { status: Status::Crash, remark: error.to_string(), ..Self::succeeded(&exit) }
     }
 }
@@ -119,14 +120,17 @@ impl Portfolio {
                 let longest_line = claim.longest_line();
                 (Judge::Sat(claim), longest_line)
             }
-            (Domain::Sat, None) => return Err(Error::Unusable("the instance was not opened as a formula".into())),
+            (Domain::Sat, None) => {
+                return Err(Error::Unusable("the instance was not opened as a formula".into()));
+            }
         };
         let template = solver.template(attempt.proof.is_some())?;
         let scratch = template.mentions(RESULT).then(Scratch::new).transpose()?;
         let result = scratch.as_ref().map(|scratch| scratch.join("result")).unwrap_or_default();
         let file = instance.readable_file()?;
         let seed = (attempt.seed.wrapping_sub(1) % LARGEST_SEED + 1).to_string();
-        let timeout = attempt.limits.seconds().unwrap_or(NO_TIMEOUT).clamp(1.0, NO_TIMEOUT).ceil().to_string();
+        let timeout =
+            attempt.limits.seconds().unwrap_or(NO_TIMEOUT).clamp(1.0, NO_TIMEOUT).ceil().to_string();
         let values = [
             (INSTANCE, file.as_os_str()),
             (SEED, seed.as_ref()),
@@ -147,7 +151,8 @@ impl Portfolio {
             }
         };
         let grace = self.domain.maximizes().map(|_| GRACE);
-        let exit = Watch { limits: attempt.limits, grace, stop: attempt.stop }.run(command, &mut |chunk| take(chunk, false))?;
+        let exit = Watch { limits: attempt.limits, grace, stop: attempt.stop }
+            .run(command, &mut |chunk| take(chunk, false))?;
         take(&[], false);
         if let Ok(mut file) = File::open(&result) {
             let mut buffer = [0; 1 << 14];

@@ -37,13 +37,19 @@ struct Findings<'a> {
     runs: Vec<Placed<'a>>,
 }
 
-pub fn assemble(work: &Work, jobs: &[Job], entries: &HashMap<Key, Entry>, layout: &Layout) -> Result<(Scenario, Summary), Error> {
+pub fn assemble(
+    work: &Work,
+    jobs: &[Job],
+    entries: &HashMap<Key, Entry>,
+    layout: &Layout,
+) -> Result<(Scenario, Summary), Error> {
     let mut all = gather(work, jobs, entries)?;
     let mut warnings = refute_false_unsat(&mut all);
     let quality = work.portfolio.domain.maximizes();
     let tallies = super::summary::tally(work, all.iter().flat_map(|findings| &findings.runs), &mut warnings);
     if quality.is_some() {
-        let blank = all.extract_if(.., |findings| findings.runs.iter().all(|placed| placed.run.quality.is_none()));
+        let blank =
+            all.extract_if(.., |findings| findings.runs.iter().all(|placed| placed.run.quality.is_none()));
         let blank = blank.map(|findings| &findings.listed.name).collect_vec();
         if all.is_empty() {
             return Err(Error::Unusable(format!("no run gave a quality\n{}", warnings.join("\n"))));
@@ -51,15 +57,23 @@ pub fn assemble(work: &Work, jobs: &[Job], entries: &HashMap<Key, Entry>, layout
             warnings.push(format!("left out, since no run gave a quality: {}", listed(&blank)));
         }
     }
-    let steps = all.iter().flat_map(|findings| findings.features.iter().map(|step| (&findings.listed.name, step)));
+    let steps =
+        all.iter().flat_map(|findings| findings.features.iter().map(|step| (&findings.listed.name, step)));
     let failed = steps.filter(|(_, step)| !step.remark.is_empty()).collect_vec();
     if let Some((name, step)) = failed.first() {
-        warnings.push(format!("the feature command failed on {} instances, as on '{name}': {}", failed.len(), step.remark));
+        warnings.push(format!(
+            "the feature command failed on {} instances, as on '{name}': {}",
+            failed.len(),
+            step.remark
+        ));
     }
 
     let Terms { cutoff, clock, memory, .. } = work.terms;
     let algorithms: Interner = work.portfolio.solvers.keys().collect();
-    let runs = all.iter().enumerate().flat_map(|(row, findings)| findings.runs.iter().map(move |placed| (row, placed)));
+    let runs = all
+        .iter()
+        .enumerate()
+        .flat_map(|(row, findings)| findings.runs.iter().map(move |placed| (row, placed)));
     let record = |(instance, placed): (usize, &Placed)| {
         let Run { cpu, wall, .. } = placed.run;
         let value = quality.map(|_| placed.run.quality.unwrap_or(f64::NAN));
@@ -67,7 +81,9 @@ pub fn assemble(work: &Work, jobs: &[Job], entries: &HashMap<Key, Entry>, layout
         let algorithm = algorithms.get(placed.solver).expect("jobs come from the portfolio");
         RunRecord { instance, algorithm, repetition: placed.repetition, values, status: placed.run.status }
     };
-    let groups = all.iter().map(|Findings { listed, .. }| if layout.families { listed.family() } else { &listed.name });
+    let groups = all
+        .iter()
+        .map(|Findings { listed, .. }| if layout.families { listed.family() } else { &listed.name });
     let folds = Folds::seeded(&groups.collect_vec(), layout.folds, work.terms.seed);
     let mut notes = serde_json::Map::from_iter([("features_cutoff_time".into(), json!(cutoff))]);
     notes.extend(memory.map(|bytes| ("algorithm_cutoff_memory".into(), json!(bytes >> 20))));
@@ -78,10 +94,16 @@ pub fn assemble(work: &Work, jobs: &[Job], entries: &HashMap<Key, Entry>, layout
         measures: measures(quality, clock),
         cutoff: Some(cutoff),
         runs: runs.map(record).collect(),
-        features: work.portfolio.feature_table(&all.iter().map(|findings| findings.features.clone()).collect_vec())?,
+        features: work
+            .portfolio
+            .feature_table(&all.iter().map(|findings| findings.features.clone()).collect_vec())?,
         // A lone instance has no folds.
         folds: folds.iter().map(|folds| folds.labels().into()).collect(),
-        ground_truth: if work.portfolio.domain == Domain::Sat { ground_truth(&all) } else { GroundTruth::default() },
+        ground_truth: if work.portfolio.domain == Domain::Sat {
+            ground_truth(&all)
+        } else {
+            GroundTruth::default()
+        },
         notes,
         ..Scenario::default()
     };
@@ -90,9 +112,17 @@ pub fn assemble(work: &Work, jobs: &[Job], entries: &HashMap<Key, Entry>, layout
     Ok((scenario, summary))
 }
 
-fn gather<'a>(work: &'a Work, jobs: &'a [Job], entries: &HashMap<Key, Entry>) -> Result<Vec<Findings<'a>>, Error> {
+fn gather<'a>(
+    work: &'a Work,
+    jobs: &'a [Job],
+    entries: &HashMap<Key, Entry>,
+) -> Result<Vec<Findings<'a>>, Error> {
     let Terms { cutoff, clock, .. } = work.terms;
-    let mut all = work.instances.iter().map(|listed| Findings { listed, features: Vec::new(), runs: Vec::new() }).collect_vec();
+    let mut all = work
+        .instances
+        .iter()
+        .map(|listed| Findings { listed, features: Vec::new(), runs: Vec::new() })
+        .collect_vec();
     for Job { instance, key } in jobs {
         match (entries.get(key).map(|entry| entry.result.clone()), &key.solver) {
             (Some(Finding::Features(steps)), None) => all[*instance].features = steps,
@@ -102,9 +132,19 @@ fn gather<'a>(work: &'a Work, jobs: &'a [Job], entries: &HashMap<Key, Entry>) ->
                 if run.quality.is_none() && (run.status == Status::Timeout || *seconds > cutoff) {
                     (*seconds, run.status) = (cutoff, Status::Timeout);
                 }
-                all[*instance].runs.push(Placed { instance: *instance, solver, repetition: key.repetition, run });
+                all[*instance].runs.push(Placed {
+                    instance: *instance,
+                    solver,
+                    repetition: key.repetition,
+                    run,
+                });
             }
-            _ => return Err(Error::Unusable(format!("jobs on '{}' are still to be done", all[*instance].listed.name))),
+            _ => {
+                return Err(Error::Unusable(format!(
+                    "jobs on '{}' are still to be done",
+                    all[*instance].listed.name
+                )));
+            }
         }
     }
     Ok(all)
@@ -135,7 +175,10 @@ fn refute_false_unsat(all: &mut [Findings]) -> Vec<String> {
     }
     let warning = |(solver, mut names): (&str, Vec<&str>)| {
         names.dedup();
-        format!("'{solver}' contradicts a checked model of {}; none of its UNSAT answers counts", listed(&names))
+        format!(
+            "'{solver}' contradicts a checked model of {}; none of its UNSAT answers counts",
+            listed(&names)
+        )
     };
     refuted.into_iter().map(warning).collect()
 }
@@ -143,12 +186,21 @@ fn refute_false_unsat(all: &mut [Findings]) -> Vec<String> {
 fn measures(quality: Option<bool>, clock: Clock) -> Vec<Measure> {
     let quality = quality.map(|maximize| Measure { name: "quality".into(), runtime: false, maximize });
     let times = clock.pick(["cpu_time", "wall_time"], ["wall_time", "cpu_time"]);
-    quality.into_iter().chain(times.map(|name| Measure { name: name.into(), runtime: true, maximize: false })).collect()
+    quality
+        .into_iter()
+        .chain(times.map(|name| Measure { name: name.into(), runtime: true, maximize: false }))
+        .collect()
 }
 
 fn ground_truth(all: &[Findings]) -> GroundTruth {
     let truth = |findings: &Findings| {
-        [(true, "SAT"), (false, "UNSAT")].into_iter().find(|&(claim, _)| findings.claims(claim)).map(|(_, word)| word.into())
+        [(true, "SAT"), (false, "UNSAT")]
+            .into_iter()
+            .find(|&(claim, _)| findings.claims(claim))
+            .map(|(_, word)| word.into())
     };
-    GroundTruth { columns: vec!["satunsat".into()], rows: all.iter().map(|findings| vec![truth(findings)]).enumerate().collect() }
+    GroundTruth {
+        columns: vec!["satunsat".into()],
+        rows: all.iter().map(|findings| vec![truth(findings)]).enumerate().collect(),
+    }
 }

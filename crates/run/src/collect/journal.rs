@@ -141,12 +141,15 @@ fn parse(bytes: &[u8], path: &Path) -> Result<Vec<Entry>, Problem> {
         version: u32,
     }
     // A last line without its end was being written when its process died.
-    let lines = bytes.split_inclusive(|&byte| byte == b'\n').zip(1..).filter(|(line, _)| line.ends_with(b"\n"));
+    let lines =
+        bytes.split_inclusive(|&byte| byte == b'\n').zip(1..).filter(|(line, _)| line.ends_with(b"\n"));
     let entry = |(line, number): (&[u8], usize)| {
         let message = match serde_json::from_slice(line) {
             Ok(entry @ Entry { version: VERSION, .. }) => return Ok(entry),
             _ => match serde_json::from_slice(line) {
-                Ok(Versioned { version }) if version != VERSION => format!("unknown journal version {version}"),
+                Ok(Versioned { version }) if version != VERSION => {
+                    format!("unknown journal version {version}")
+                }
                 _ => "damaged entry; delete this line to have its job run again".into(),
             },
         };
@@ -210,7 +213,10 @@ mod tests {
 
     #[test]
     fn damage_is_named_with_its_line() {
-        assert_eq!(read(&format!("{VERSION_1}{{\"version\":2}}\n")).unwrap_err().to_string(), "j:4: unknown journal version 2");
+        assert_eq!(
+            read(&format!("{VERSION_1}{{\"version\":2}}\n")).unwrap_err().to_string(),
+            "j:4: unknown journal version 2"
+        );
         for text in crate::mutations(VERSION_1) {
             assert!(read(&text).err().is_none_or(|problem| problem.line.is_some()));
         }

@@ -54,12 +54,21 @@ pub struct Collection {
 
 impl Collection {
     /// Begins a collection in `folder`, or takes up the one that is there.
-    pub fn open(portfolio: Portfolio, instances: Vec<Listed>, terms: Terms, folder: &Path) -> Result<Self, Error> {
+    pub fn open(
+        portfolio: Portfolio,
+        instances: Vec<Listed>,
+        terms: Terms,
+        folder: &Path,
+    ) -> Result<Self, Error> {
         for solver in portfolio.solvers.values() {
             portfolio.locate(solver)?;
         }
         portfolio.features.check(&portfolio.domain)?;
-        portfolio.features.template().map(|template| template.locate(portfolio.folder.as_deref())).transpose()?;
+        portfolio
+            .features
+            .template()
+            .map(|template| template.locate(portfolio.folder.as_deref()))
+            .transpose()?;
         let journal = Journal(std::path::absolute(folder).map_err(Error::io(folder))?.join("journal"));
         if !journal.0.is_dir() && fs::read_dir(folder).is_ok_and(|mut files| files.next().is_some()) {
             return Err(Problem::new(folder, None, "holds other files; give a new or empty folder").into());
@@ -67,7 +76,8 @@ impl Collection {
         let work = Work { portfolio, instances, terms };
         let jobs = work.jobs()?;
         let path = journal.0.join("lock");
-        let lock = fs::create_dir_all(&journal.0).and_then(|()| File::create(&path)).map_err(Error::io(folder))?;
+        let lock =
+            fs::create_dir_all(&journal.0).and_then(|()| File::create(&path)).map_err(Error::io(folder))?;
         // Some cluster file systems have no locks. That is no reason to refuse.
         if let Err(TryLockError::WouldBlock) = lock.try_lock() {
             return Err(Problem::new(folder, None, "another `collect` is at work here").into());
@@ -82,7 +92,8 @@ impl Collection {
         let entries = self.journal.read(0)?;
         let done = |job: &Job| {
             let retry = retry || job.key.solver.is_none();
-            let serves = |entry: &Entry| entry.holds_under(&self.work.terms) && !(retry && entry.broke_down());
+            let serves =
+                |entry: &Entry| entry.holds_under(&self.work.terms) && !(retry && entry.broke_down());
             entries.get(&job.key).is_some_and(serves)
         };
         let pending = self.jobs.iter().filter(|job| !done(job)).unique_by(|job| &job.key);
@@ -90,7 +101,12 @@ impl Collection {
     }
 
     /// Does `jobs` on this machine, `threads` at a time, and calls `progress` after each.
-    pub fn run_locally(&self, jobs: &[Job], threads: usize, progress: &(dyn Fn() + Sync)) -> Result<(), Error> {
+    pub fn run_locally(
+        &self,
+        jobs: &[Job],
+        threads: usize,
+        progress: &(dyn Fn() + Sync),
+    ) -> Result<(), Error> {
         let writer = self.journal.writer(self.journal.next_batch()?, 0);
         self.work.perform(jobs, threads, &|entry| writer.append(&entry).map(|()| progress()))
     }

@@ -71,9 +71,13 @@ impl Collection {
         loop {
             let reasons = call("squeue", &["--noheader", "--all", "--format=%r", &name])?;
             poll()?;
-            if let Some(reason) = reasons.lines().find(|line| HOPELESS.iter().any(|reason| line.contains(reason))) {
+            if let Some(reason) =
+                reasons.lines().find(|line| HOPELESS.iter().any(|reason| line.contains(reason)))
+            {
                 cancel();
-                return Err(Error::Slurm(format!("the array cannot start ({reason}); set its time or partition with --sbatch")));
+                return Err(Error::Slurm(format!(
+                    "the array cannot start ({reason}); set its time or partition with --sbatch"
+                )));
             } else if reasons.trim().is_empty() {
                 return fs::remove_file(self.marker()).map_err(Error::io(&self.marker()));
             }
@@ -86,7 +90,12 @@ impl Collection {
     /// Does `jobs` on the cluster, and tells `progress` how many are done.
     ///
     /// The jobs of tasks that die are submitted again, for as long as each array finishes some.
-    pub fn run_on_slurm(&self, mut jobs: Vec<Job>, slurm: &Slurm, progress: &dyn Fn(usize)) -> Result<(), Error> {
+    pub fn run_on_slurm(
+        &self,
+        mut jobs: Vec<Job>,
+        slurm: &Slurm,
+        progress: &dyn Fn(usize),
+    ) -> Result<(), Error> {
         jobs.sort_by_key(|job| (job.key.content, job.instance));
         let total = jobs.len();
         while !jobs.is_empty() {
@@ -101,9 +110,13 @@ impl Collection {
             if jobs.len() == submitted {
                 let logs = fs::read_dir(&folder).into_iter().flatten().flatten().map(|file| file.path());
                 let logs = logs.filter(|path| path.extension().is_some_and(|extension| extension == "log"));
-                let said = logs.filter_map(|log| files::read_text(&log, 1 << 16).ok()).find(|text| !text.is_empty());
+                let said =
+                    logs.filter_map(|log| files::read_text(&log, 1 << 16).ok()).find(|text| !text.is_empty());
                 let (folder, said) = (folder.display(), said.unwrap_or_default());
-                return Err(Error::Slurm(format!("{submitted} jobs did not finish; see the logs in {folder}\n{}", said.trim_end())));
+                return Err(Error::Slurm(format!(
+                    "{submitted} jobs did not finish; see the logs in {folder}\n{}",
+                    said.trim_end()
+                )));
             } else if jobs.is_empty() {
                 let _ = fs::remove_dir_all(folder);
             }
@@ -113,7 +126,8 @@ impl Collection {
 
     /// Submits one array, and gives the folder of its logs.
     fn submit(&self, jobs: &[Job], batch: u32, slurm: &Slurm) -> Result<PathBuf, Error> {
-        let limit = array_limit(&call("scontrol", &["show", "config"])?)?.min(slurm.tasks.unwrap_or(usize::MAX));
+        let limit =
+            array_limit(&call("scontrol", &["show", "config"])?)?.min(slurm.tasks.unwrap_or(usize::MAX));
         let terms = self.work.terms;
         let size = jobs.len().div_ceil(limit.max(1)).max((SHORTEST_TASK / terms.cutoff) as usize);
         let tasks = jobs.chunks(size).map(<[Job]>::to_vec).collect_vec();
@@ -131,8 +145,14 @@ impl Collection {
         ];
         arguments.extend(terms.memory.map(|bytes| format!("--mem={}M", (bytes >> 20) + SPARE_MEBIBYTES)));
         arguments.extend(slurm.options.iter().cloned());
-        arguments.extend([format!("--array=0-{}", tasks.len() - 1), format!("--job-name={name}"), "--no-requeue".into()]);
-        arguments.extend([&script, &host(), Path::new("slurm-task"), &order_file].map(|path| path.display().to_string()));
+        arguments.extend([
+            format!("--array=0-{}", tasks.len() - 1),
+            format!("--job-name={name}"),
+            "--no-requeue".into(),
+        ]);
+        arguments.extend(
+            [&script, &host(), Path::new("slurm-task"), &order_file].map(|path| path.display().to_string()),
+        );
 
         let mut order = Order { work: self.work.clone(), journal: self.journal.clone(), batch, tasks };
         order.work.portfolio.folder = order.work.portfolio.folder.or(std::env::current_dir().ok());
@@ -148,7 +168,8 @@ impl Collection {
 pub fn run_slurm_task(order: &Path, task: usize) -> Result<(), Error> {
     let damaged = |cause: String| Problem::new(order, None, cause);
     let Order { work, journal, batch, tasks } =
-        serde_json::from_slice(&files::read_bytes(order, files::TABLE_LIMIT)?).map_err(|error| damaged(error.to_string()))?;
+        serde_json::from_slice(&files::read_bytes(order, files::TABLE_LIMIT)?)
+            .map_err(|error| damaged(error.to_string()))?;
     let jobs = tasks.get(task).ok_or_else(|| damaged(format!("has no task {task}")))?;
     let writer = journal.writer(batch, task);
     work.perform(jobs, 1, &|entry| {
@@ -176,7 +197,9 @@ fn call(program: &str, arguments: &[impl AsRef<str>]) -> Result<String, Error> {
     command.args(arguments.iter().map(AsRef::as_ref));
     // These would hide our array from `squeue`, or make `scancel` skip it.
     let filters = std::env::vars_os().map(|(key, _)| key);
-    for key in filters.filter(|key| ["SQUEUE_", "SCANCEL_"].iter().any(|start| key.to_string_lossy().starts_with(start))) {
+    for key in filters
+        .filter(|key| ["SQUEUE_", "SCANCEL_"].iter().any(|start| key.to_string_lossy().starts_with(start)))
+    {
         command.env_remove(key);
     }
     let (exit, output) = capture(command, Limits::default(), 16 << 20)?;

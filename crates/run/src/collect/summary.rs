@@ -42,14 +42,23 @@ pub struct Tally {
 }
 
 /// Counts each solver's runs, and adds a warning for each that was wrong or failed.
-pub(super) fn tally<'a>(work: &Work, runs: impl Iterator<Item = &'a Placed<'a>>, warnings: &mut Vec<String>) -> Vec<Tally> {
-    let by_solver = runs.into_group_map_by(|placed| placed.solver).into_iter().sorted_by_key(|&(name, _)| name);
+pub(super) fn tally<'a>(
+    work: &Work,
+    runs: impl Iterator<Item = &'a Placed<'a>>,
+    warnings: &mut Vec<String>,
+) -> Vec<Tally> {
+    let by_solver =
+        runs.into_group_map_by(|placed| placed.solver).into_iter().sorted_by_key(|&(name, _)| name);
     let tally = |(name, runs): (&str, Vec<&Placed>)| {
         let (wrong, honest): (Vec<&Placed>, Vec<&Placed>) = runs.iter().partition(|placed| placed.run.wrong);
-        let with = |statuses: &[Status]| honest.iter().copied().filter(|placed| statuses.contains(&placed.run.status)).collect_vec();
+        let with = |statuses: &[Status]| {
+            honest.iter().copied().filter(|placed| statuses.contains(&placed.run.status)).collect_vec()
+        };
         let failed = with(&[Status::Crash, Status::Other]);
         for (what, runs) in [("answered wrongly", &wrong), ("failed", &failed)] {
-            if let Some(Placed { instance, run, .. }) = runs.iter().find(|placed| !placed.run.remark.is_empty()) {
+            if let Some(Placed { instance, run, .. }) =
+                runs.iter().find(|placed| !placed.run.remark.is_empty())
+            {
                 let (count, instance) = (runs.len(), &work.instances[*instance].name);
                 warnings.push(format!("'{name}' {what} in {count} runs, as on '{instance}': {}", run.remark));
             }

@@ -42,18 +42,24 @@ impl Work {
         let mut setups = vec![(None, 1, checksum(&(&portfolio.features, &schema.extractor, steps)))];
         for (name, solver) in &portfolio.solvers {
             let template = solver.template(false)?;
-            let cutoff = (template.mentions(TIMEOUT) || portfolio.domain.maximizes().is_some()).then_some(terms.cutoff);
+            let cutoff = (template.mentions(TIMEOUT) || portfolio.domain.maximizes().is_some())
+                .then_some(terms.cutoff);
             for repetition in 1..=terms.repetitions {
                 let seed = template.mentions(SEED).then(|| terms.seed_of(repetition));
-                setups.push((Some(name), repetition, checksum(&(solver.identity(), &portfolio.domain, cutoff, seed))));
+                setups.push((
+                    Some(name),
+                    repetition,
+                    checksum(&(solver.identity(), &portfolio.domain, cutoff, seed)),
+                ));
             }
         }
         let mut jobs = Vec::new();
         for (instance, Listed { name, path }) in self.instances.iter().enumerate() {
             let content = content_of(path).map_err(Error::io(path))?;
             let file = name.rsplit('/').next().unwrap_or(name);
-            jobs.extend(setups.iter().map(|&(solver, repetition, setup)| {
-                Job { instance, key: Key { file: file.into(), content, solver: solver.cloned(), repetition, setup } }
+            jobs.extend(setups.iter().map(|&(solver, repetition, setup)| Job {
+                instance,
+                key: Key { file: file.into(), content, solver: solver.cloned(), repetition, setup },
             }));
         }
         jobs.sort_by_key(|job| job.key.content);
@@ -63,7 +69,12 @@ impl Work {
     /// Does `jobs` on `threads` threads, and hands each entry to `record` as soon as it is known.
     ///
     /// A broken instance does not hold up the others, so that the error can name them all.
-    pub fn perform(&self, jobs: &[Job], threads: usize, record: &(dyn Fn(Entry) -> Result<(), Error> + Sync)) -> Result<(), Error> {
+    pub fn perform(
+        &self,
+        jobs: &[Job],
+        threads: usize,
+        record: &(dyn Fn(Entry) -> Result<(), Error> + Sync),
+    ) -> Result<(), Error> {
         let queue = Mutex::new(jobs.chunk_by(|a, b| a.instance == b.instance).flat_map(|jobs| {
             let shared = Shared::default();
             jobs.iter().map(move |job| (job, shared.clone()))
@@ -83,8 +94,11 @@ impl Work {
             }
             Ok(problems)
         };
-        let problems: Vec<_> = crate::side_by_side(0..threads.clamp(1, jobs.len().max(1)), |_| worker()).into_iter().try_collect()?;
-        let problems = problems.concat().into_iter().sorted_by_key(|problem| problem.file.clone()).dedup().collect_vec();
+        let problems: Vec<_> = crate::side_by_side(0..threads.clamp(1, jobs.len().max(1)), |_| worker())
+            .into_iter()
+            .try_collect()?;
+        let problems =
+            problems.concat().into_iter().sorted_by_key(|problem| problem.file.clone()).dedup().collect_vec();
         if problems.is_empty() { Ok(()) } else { Err(solvefolio_scenario::Error::Invalid(problems).into()) }
     }
 
@@ -95,10 +109,13 @@ impl Work {
             None => Finding::Features(self.portfolio.measure_under(path, limits)?),
             Some(name) => {
                 let mut slot = shared.lock().unwrap_or_else(PoisonError::into_inner);
-                let opened = slot.take().map_or_else(|| Instance::open(path, &self.portfolio.domain).map(Arc::new), Ok)?;
+                let opened = slot
+                    .take()
+                    .map_or_else(|| Instance::open(path, &self.portfolio.domain).map(Arc::new), Ok)?;
                 let instance = slot.insert(opened).clone();
                 drop(slot);
-                let attempt = Attempt { limits, seed: self.terms.seed_of(job.key.repetition), ..Attempt::default() };
+                let attempt =
+                    Attempt { limits, seed: self.terms.seed_of(job.key.repetition), ..Attempt::default() };
                 Finding::Run(self.portfolio.run(&self.portfolio.solvers[name], &instance, &attempt)?.into())
             }
         };

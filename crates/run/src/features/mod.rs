@@ -106,12 +106,21 @@ impl<'a> Measurer<'a> {
     }
 
     /// Computes a built-in step of `schema` in at most about `limit` seconds.
-    pub fn builtin(&mut self, schema: &FeatureSchema, step: usize, limit: Option<f64>) -> Result<(Measured, Answer), Error> {
-        let deadline = limit.and_then(|limit| Instant::now().checked_add(Duration::try_from_secs_f64(limit).ok()?));
+    pub fn builtin(
+        &mut self,
+        schema: &FeatureSchema,
+        step: usize,
+        limit: Option<f64>,
+    ) -> Result<(Measured, Answer), Error> {
+        let deadline =
+            limit.and_then(|limit| Instant::now().checked_add(Duration::try_from_secs_f64(limit).ok()?));
         let mut computed = self.extractor.compute(schema, step, deadline)?;
         let step = &schema.steps[step];
         // In another domain, such as model counting, a formula's satisfiability is not what is asked.
-        if self.portfolio.domain != Domain::Sat && needs_formula(&step.name) && computed.status == Status::Presolved {
+        if self.portfolio.domain != Domain::Sat
+            && needs_formula(&step.name)
+            && computed.status == Status::Presolved
+        {
             (computed.status, computed.answer) = (Status::Ok, Answer::Unknown);
         }
         let names = step.provides.iter().map(|&feature| schema.features[feature].name.clone());
@@ -119,7 +128,9 @@ impl<'a> Measurer<'a> {
             step: step.name.clone(),
             status: computed.status,
             seconds: computed.seconds,
-            values: names.zip(computed.values.iter().map(|&value| value.is_finite().then_some(value))).collect(),
+            values: names
+                .zip(computed.values.iter().map(|&value| value.is_finite().then_some(value)))
+                .collect(),
             satisfiable: satisfiable(&computed.answer),
             remark: String::new(),
         };
@@ -129,12 +140,15 @@ impl<'a> Measurer<'a> {
     /// Runs the feature command. If it fails, its features are missing.
     pub fn command(&self, instance: &Instance, limits: Limits) -> Result<Measured, Error> {
         let template = self.portfolio.features.template();
-        let template = template.ok_or_else(|| Error::Unusable("the portfolio has no feature command".into()))?;
+        let template =
+            template.ok_or_else(|| Error::Unusable("the portfolio has no feature command".into()))?;
         let file = instance.readable_file()?;
         let command = template.command(self.portfolio.folder.as_deref(), &[(INSTANCE, file.as_os_str())])?;
         let (exit, output) = capture(command, limits, PRINT_LIMIT)?;
         let values = match exit.code() {
-            Some(0) if output.cut => Err((Status::Crash, format!("printed more than {} MiB", PRINT_LIMIT >> 20))),
+            Some(0) if output.cut => {
+                Err((Status::Crash, format!("printed more than {} MiB", PRINT_LIMIT >> 20)))
+            }
             Some(0) => printed::parse(&output.into_text()).map_err(|remark| (Status::Crash, remark)),
             _ => Err(exit.failure()),
         };
@@ -156,7 +170,8 @@ impl Portfolio {
     pub(crate) fn measure_under(&self, path: &Path, limits: Limits) -> Result<Vec<Measured>, Error> {
         let schema = self.features.builtin(&self.domain)?;
         let mut measurer = Measurer { portfolio: self, extractor: Extractor::new(path) };
-        let steps = (0..schema.steps.len()).map(|step| Ok(measurer.builtin(&schema, step, limits.seconds())?.0));
+        let steps =
+            (0..schema.steps.len()).map(|step| Ok(measurer.builtin(&schema, step, limits.seconds())?.0));
         let mut measured = steps.collect::<Result<Vec<_>, Error>>()?;
         if !self.features.command.is_empty() {
             measured.push(measurer.command(&Instance::open(path, &self.domain)?, limits)?);

@@ -17,8 +17,11 @@ pub fn parse(text: &str) -> Result<Values, String> {
 
 fn parse_json(text: &str) -> Result<Values, String> {
     // Python's `json` writes these three, though JSON lacks them.
-    let text = [": NaN", ": -Infinity", ": Infinity"].iter().fold(text.into(), |text: String, word| text.replace(word, ": null"));
-    let object: serde_json::Map<_, _> = serde_json::from_str(&text).map_err(|error| format!("printed bad JSON: {error}"))?;
+    let text = [": NaN", ": -Infinity", ": Infinity"]
+        .iter()
+        .fold(text.into(), |text: String, word| text.replace(word, ": null"));
+    let object: serde_json::Map<_, _> =
+        serde_json::from_str(&text).map_err(|error| format!("printed bad JSON: {error}"))?;
     object.iter().map(|(name, value)| named(name, value.to_string().trim_matches('"'))).collect()
 }
 
@@ -26,7 +29,9 @@ fn parse_lines(text: &str) -> Result<Values, String> {
     let lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
     let rows = lines.map(fields).collect_vec();
     match &rows[..] {
-        [names, values] if names.len() == values.len() && names.last().is_some_and(|last| number(last).is_err()) => {
+        [names, values]
+            if names.len() == values.len() && names.last().is_some_and(|last| number(last).is_err()) =>
+        {
             names.iter().zip(values).map(|(name, value)| named(name, value)).collect()
         }
         rows => {
@@ -50,7 +55,8 @@ fn named(name: &str, value: &str) -> Result<(String, Option<f64>), String> {
     if name.is_empty() || name.contains(char::is_control) || name.parse::<f64>().is_ok_and(f64::is_finite) {
         return Err(format!("printed {name:?} where the name of a feature belongs"));
     }
-    let value = number(value).map_err(|_| format!("printed '{value:.80}' for '{name}', which is not a number"))?;
+    let value =
+        number(value).map_err(|_| format!("printed '{value:.80}' for '{name}', which is not a number"))?;
     Ok((name.into(), value))
 }
 

@@ -24,8 +24,9 @@ impl Portfolio {
                 }
             }
             let steps = schema.steps.iter().map(|step| measured.iter().find(|other| other.step == step.name));
-            let (statuses, costs) =
-                steps.map(|step| step.map_or((Status::Unknown, f64::NAN), |step| (step.status, step.seconds))).unzip();
+            let (statuses, costs) = steps
+                .map(|step| step.map_or((Status::Unknown, f64::NAN), |step| (step.status, step.seconds)))
+                .unzip();
             FeatureRecord { subject, repetition: 1, values, statuses, costs }
         };
         let records = instances.iter().enumerate().map(record).collect();
@@ -42,10 +43,18 @@ fn add_command_step(schema: &mut FeatureSchema, instances: &[Vec<Measured>]) -> 
         return Err(Error::Unusable(format!("the feature command failed on every instance: {cause}")));
     }
     if let Some(taken) = schema.features.iter().find(|feature| names.contains(&&feature.name)) {
-        return Err(Error::Unusable(format!("the feature command prints '{}', as a built-in step does", taken.name)));
+        return Err(Error::Unusable(format!(
+            "the feature command prints '{}', as a built-in step does",
+            taken.name
+        )));
     }
     let provides = (schema.features.len()..).take(names.len()).collect();
     schema.features.extend(names.into_iter().map(Feature::numeric));
-    schema.steps.push(FeatureStep { name: COMMAND_STEP.into(), provides, requires: Vec::new(), default: true });
+    schema.steps.push(FeatureStep {
+        name: COMMAND_STEP.into(),
+        provides,
+        requires: Vec::new(),
+        default: true,
+    });
     Ok(())
 }

@@ -37,13 +37,20 @@ impl Core<'_> {
             let Some(solver) = &solvers[slot.algorithm] else { continue };
             let now = session.clock.pick(self.began + lane.seconds, session.start.elapsed().as_secs_f64());
             let patience = self.patience.filter(|_| !solver.is_complete());
-            let budget = [slot.budget, session.timeout.map(|timeout| timeout - now), patience].into_iter().flatten().reduce(f64::min);
-            if self.stop.is_raised() || budget.is_some_and(|budget| budget <= 0.0) || lane.broken.contains(&slot.algorithm) {
+            let budget = [slot.budget, session.timeout.map(|timeout| timeout - now), patience]
+                .into_iter()
+                .flatten()
+                .reduce(f64::min);
+            if self.stop.is_raised()
+                || budget.is_some_and(|budget| budget <= 0.0)
+                || lane.broken.contains(&slot.algorithm)
+            {
                 continue;
             }
             let outcome = self.run(solver, budget);
             let (status, seconds) = (outcome.status, session.clock.pick(outcome.cpu, outcome.wall));
-            lane.seconds += if status == Status::Timeout { seconds.max(budget.unwrap_or(0.0)) } else { seconds };
+            lane.seconds +=
+                if status == Status::Timeout { seconds.max(budget.unwrap_or(0.0)) } else { seconds };
             lane.runs.push(Tried { algorithm: slot.algorithm, budget, outcome });
             match status {
                 // By quality, the other cores may still do better.
@@ -68,9 +75,17 @@ impl Core<'_> {
             stop: Some(self.stop),
             keep_output: portfolio.domain != Domain::Sat,
         };
-        let outcome = portfolio.run(solver, self.instance, &attempt).unwrap_or_else(|error| Outcome::unstarted(&error));
-        if matches!(outcome.answer, Answer::Unsatisfiable) && self.proof.as_ref().is_some_and(|proof| !proof.is_file()) {
-            return Outcome { status: Status::Other, answer: Answer::Unknown, remark: "wrote no proof".into(), ..outcome };
+        let outcome =
+            portfolio.run(solver, self.instance, &attempt).unwrap_or_else(|error| Outcome::unstarted(&error));
+        if matches!(outcome.answer, Answer::Unsatisfiable)
+            && self.proof.as_ref().is_some_and(|proof| !proof.is_file())
+        {
+            return Outcome {
+                status: Status::Other,
+                answer: Answer::Unknown,
+                remark: "wrote no proof".into(),
+                ..outcome
+            };
         }
         outcome
     }

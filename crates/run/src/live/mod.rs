@@ -79,9 +79,15 @@ pub struct Player<'a> {
 }
 
 impl<'a> Player<'a> {
-    /// Fails if none of `algorithms` can be run, or if the features of `schema` cannot be computed.
-    pub fn new(portfolio: &'a Portfolio, algorithms: &[String], schema: &'a FeatureSchema, session: Session<'a>) -> Result<Self, Error> {
-        let supply = Supply::new(portfolio, schema, session.same_features)?;
+    /// Fails if none of `algorithms` can be run, or if the `steps` that a policy may ask for cannot be computed.
+    pub fn new(
+        portfolio: &'a Portfolio,
+        algorithms: &[String],
+        schema: &'a FeatureSchema,
+        steps: &[usize],
+        session: Session<'a>,
+    ) -> Result<Self, Error> {
+        let supply = Supply::new(portfolio, schema, steps, session.same_features)?;
         let installed = algorithms.iter().map(|name| portfolio.find(name)).collect_vec();
         let usable = |solver: &Solver| session.proof.is_none() || solver.writes_proofs();
         let solvers = installed.iter().map(|solver| solver.clone().filter(usable)).collect_vec();
@@ -90,10 +96,15 @@ impl<'a> Player<'a> {
                 true => "is installed; give a portfolio that says how to run them",
                 false => "is installed and can write a proof",
             };
-            return Err(Error::Unusable(format!("none of the model's solvers ({}) {why}", listed(algorithms))));
+            return Err(Error::Unusable(format!(
+                "none of the model's solvers ({}) {why}",
+                listed(algorithms)
+            )));
         }
         if session.trained_cutoff.is_none() != portfolio.domain.maximizes().is_some() {
-            return Err(Error::Unusable("of the model and the portfolio, one goes by runtime and one by quality".into()));
+            return Err(Error::Unusable(
+                "of the model and the portfolio, one goes by runtime and one by quality".into(),
+            ));
         }
         Ok(Self { portfolio, solvers, schema, supply, session })
     }
@@ -108,11 +119,15 @@ impl<'a> Player<'a> {
         let Session { timeout, trained_cutoff, cores, .. } = self.session;
         let mut live = Live::new(self, instance);
         let cutoff = trained_cutoff.map(|trained| timeout.unwrap_or(trained));
-        let plan = drive(policy, self.schema, Resources { cutoff, cores, available: live.available() }, &mut live);
+        let plan =
+            drive(policy, self.schema, Resources { cutoff, cores, available: live.available() }, &mut live);
         if !live.is_over() {
             let favourite = plan.main_choice(cutoff);
-            let incomplete = |algorithm: usize| self.solvers[algorithm].as_ref().is_some_and(|solver| !solver.is_complete());
-            let order = (0..self.solvers.len()).sorted_by_key(|&algorithm| (incomplete(algorithm), Some(algorithm) != favourite));
+            let incomplete = |algorithm: usize| {
+                self.solvers[algorithm].as_ref().is_some_and(|solver| !solver.is_complete())
+            };
+            let order = (0..self.solvers.len())
+                .sorted_by_key(|&algorithm| (incomplete(algorithm), Some(algorithm) != favourite));
             let resources = Resources { cutoff: None, cores, available: live.available() };
             drive(&InTurn(order.collect()), self.schema, resources, &mut live);
         }

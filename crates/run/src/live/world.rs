@@ -36,7 +36,16 @@ impl<'a> Live<'a> {
     pub fn new(player: &'a Player<'a>, instance: &'a Instance) -> Self {
         let record = Record { features: vec![f64::NAN; player.schema.features.len()], ..Record::default() };
         let measurer = Measurer::of(player.portfolio, instance);
-        Self { player, instance, measurer, available: player.available(), record, waited: 0.0, presolved: false, error: None }
+        Self {
+            player,
+            instance,
+            measurer,
+            available: player.available(),
+            record,
+            waited: 0.0,
+            presolved: false,
+            error: None,
+        }
     }
 
     pub fn available(&self) -> Vec<bool> {
@@ -70,7 +79,9 @@ impl<'a> Live<'a> {
         match &supply.sources[step] {
             Source::Command if has(&self.record, COMMAND_STEP) => {}
             Source::Command => {
-                let measured = self.measurer.command(self.instance, session.clock.limits(self.left(), session.memory))?;
+                let measured = self
+                    .measurer
+                    .command(self.instance, session.clock.limits(self.left(), session.memory))?;
                 self.waited += measured.seconds;
                 self.record.steps.push(measured);
             }
@@ -81,17 +92,25 @@ impl<'a> Live<'a> {
                     }
                     let (measured, answer) = self.measurer.builtin(&supply.builtin, step, self.left())?;
                     // A probe writes no proof.
-                    if measured.satisfiable.is_some_and(|satisfiable| satisfiable || session.proof.is_none()) {
+                    if measured.satisfiable.is_some_and(|satisfiable| satisfiable || session.proof.is_none())
+                    {
                         (self.presolved, self.record.answer) = (true, answer);
                     }
                     self.record.steps.push(measured);
                 }
             }
         }
-        let known: HashMap<_, _> = self.record.steps.iter().flat_map(|step| &step.values).map(|(name, value)| (name, *value)).collect();
+        let known: HashMap<_, _> = self
+            .record
+            .steps
+            .iter()
+            .flat_map(|step| &step.values)
+            .map(|(name, value)| (name, *value))
+            .collect();
         let provides = &schema.steps[step].provides;
         for &feature in provides {
-            self.record.features[feature] = known.get(&schema.features[feature].name).copied().flatten().unwrap_or(f64::NAN);
+            self.record.features[feature] =
+                known.get(&schema.features[feature].name).copied().flatten().unwrap_or(f64::NAN);
         }
         Ok(provides.iter().map(|&feature| self.record.features[feature]).collect())
     }
@@ -112,7 +131,9 @@ impl<'a> Live<'a> {
         let mut failure = Failure::default();
         let (mut longest, mut best) = (0.0, None);
         for (core, lane) in cores.into_iter().enumerate() {
-            if let Some(outcome) = lane.runs.last().map(|run| &run.outcome).filter(|outcome| outcome.status == Status::Ok) {
+            if let Some(outcome) =
+                lane.runs.last().map(|run| &run.outcome).filter(|outcome| outcome.status == Status::Ok)
+            {
                 let sign = if portfolio.domain.maximizes() == Some(true) { -1.0 } else { 1.0 };
                 let loss = outcome.quality.map_or(lane.seconds, |quality| sign * quality);
                 if best.is_none_or(|(least, _)| loss < least) {
@@ -127,7 +148,9 @@ impl<'a> Live<'a> {
         }
         self.waited += longest;
         failure.broken.iter().for_each(|&algorithm| self.available[algorithm] = false);
-        if let (Answer::Unsatisfiable, Some(target), Some(source)) = (&self.record.answer, session.proof, best.and_then(|(_, core)| proof_of(core))) {
+        if let (Answer::Unsatisfiable, Some(target), Some(source)) =
+            (&self.record.answer, session.proof, best.and_then(|(_, core)| proof_of(core)))
+        {
             let mut source = File::open(&source).map_err(Error::io(&source))?;
             files::write_atomically(target, |out| std::io::copy(&mut source, out).map(drop))?;
         }
@@ -138,7 +161,10 @@ impl<'a> Live<'a> {
     /// cutoff, and on an unsatisfiable formula it would use up any time.
     fn patience(&self) -> Option<f64> {
         let Player { solvers, session, .. } = self.player;
-        let mut usable = solvers.iter().zip(&self.available).filter_map(|(solver, &available)| solver.as_ref().filter(|_| available));
+        let mut usable = solvers
+            .iter()
+            .zip(&self.available)
+            .filter_map(|(solver, &available)| solver.as_ref().filter(|_| available));
         let trained = session.trained_cutoff.filter(|_| usable.any(|solver| solver.is_complete()))?;
         Some(session.timeout.map_or(trained, |timeout| trained.max(timeout / PATIENCE)))
     }
@@ -159,7 +185,8 @@ impl World for Live<'_> {
         match self.player.session.clock {
             Clock::Wall => self.player.session.start.elapsed().as_secs_f64(),
             Clock::Cpu => {
-                let own = getrusage(UsageWho::RUSAGE_SELF).map(|usage| usage.user_time() + usage.system_time());
+                let own =
+                    getrusage(UsageWho::RUSAGE_SELF).map(|usage| usage.user_time() + usage.system_time());
                 self.waited + own.map_or(0.0, |time| time.num_microseconds() as f64 / 1e6)
             }
         }

@@ -57,12 +57,20 @@ impl Portfolio {
         let domain = match (file.domain, file.success) {
             (DomainName::Sat, None) => Domain::Sat,
             (DomainName::Sat, Some(success)) => {
-                return Err(problem(Some(success.span().start), r#"[success] needs domain = "generic""#.into()));
+                return Err(problem(
+                    Some(success.span().start),
+                    r#"[success] needs domain = "generic""#.into(),
+                ));
             }
-            (DomainName::Generic, success) => Domain::Generic(success.map(Spanned::into_inner).unwrap_or_default()),
+            (DomainName::Generic, success) => {
+                Domain::Generic(success.map(Spanned::into_inner).unwrap_or_default())
+            }
         };
         let features = file.features.unwrap_or_else(|| unplaced(Features::default()));
-        features.get_ref().check(&domain).map_err(|error| problem(Some(features.span().start), error.to_string()))?;
+        features
+            .get_ref()
+            .check(&domain)
+            .map_err(|error| problem(Some(features.span().start), error.to_string()))?;
         if file.solvers.is_empty() {
             return Err(problem(None, "names no solver; add a table such as [solvers.cadical]".into()));
         }
@@ -71,12 +79,18 @@ impl Portfolio {
             if name.is_empty() || name.trim() != name || name.contains(char::is_control) {
                 return Err(problem(at, format!("{name:?} cannot be a solver's name")));
             }
-            let solver = solver.checked(&name).map_err(|error| problem(at, format!("solver '{name}': {error}")))?;
+            let solver =
+                solver.checked(&name).map_err(|error| problem(at, format!("solver '{name}': {error}")))?;
             Ok((name, solver))
         });
         let mut folder = folder_of(path)?;
         folder.extend(&file.folder);
-        Ok(Self { domain, solvers: solvers.collect::<Result<_, _>>()?, features: features.into_inner(), folder: Some(folder) })
+        Ok(Self {
+            domain,
+            solvers: solvers.collect::<Result<_, _>>()?,
+            features: features.into_inner(),
+            folder: Some(folder),
+        })
     }
 
     /// Writes a portfolio file that runs the same commands, wherever it lies.
@@ -90,7 +104,8 @@ impl Portfolio {
             Domain::Sat => (DomainName::Sat, None),
             Domain::Generic(success) => (DomainName::Generic, Some(unplaced(success.clone()))),
         };
-        let bare_preset = |solver: &Solver| solver.identity().len() == 1 && Solver::preset(solver.identity()[0]).is_ok();
+        let bare_preset =
+            |solver: &Solver| solver.identity().len() == 1 && Solver::preset(solver.identity()[0]).is_ok();
         let movable = self.features.command.is_empty() && self.solvers.values().all(bare_preset);
         let folder = self.folder.as_deref().unwrap_or(Path::new("."));
         let folder = std::path::absolute(folder).map_err(Error::io(folder))?;
@@ -100,7 +115,11 @@ impl Portfolio {
             folder: (!movable && folder != folder_of(path)?).then_some(folder),
             success,
             features: (self.features != Features::default()).then(|| unplaced(self.features.clone())),
-            solvers: self.solvers.iter().map(|(name, solver)| (unplaced(name.clone()), solver.clone())).collect(),
+            solvers: self
+                .solvers
+                .iter()
+                .map(|(name, solver)| (unplaced(name.clone()), solver.clone()))
+                .collect(),
         };
         // By way of a table, whose keys are plain strings.
         let text = serde_json::to_value(&file).map_err(|error| error.to_string()).and_then(|mut value| {
@@ -145,14 +164,23 @@ mod tests {
         let portfolio = parse("[solvers.kissat]\nprogram = '/opt/k'\nargs = ['--sat']").unwrap();
         let template = portfolio.solvers["kissat"].template(true).unwrap();
         assert_eq!(template.program, Path::new("/opt/k"));
-        assert_eq!(template.arguments, ["-q", "--seed={seed}", "--sat", "{instance}", "--no-binary", "{proof}"]);
+        assert_eq!(
+            template.arguments,
+            ["-q", "--seed={seed}", "--sat", "{instance}", "--no-binary", "{proof}"]
+        );
     }
 
     #[test]
     fn mistakes_are_named_with_their_line() {
         for (text, expected) in [
-            ("[solvers.a]\ncommand = 'a -q'", ":2: invalid type: string \"a -q\", expected a sequence; write a list"),
-            ("\n[solvers.a]\npreset = 'cadicle'", ":2: solver 'a': unknown preset 'cadicle'; did you mean 'cadical'?"),
+            (
+                "[solvers.a]\ncommand = 'a -q'",
+                ":2: invalid type: string \"a -q\", expected a sequence; write a list",
+            ),
+            (
+                "\n[solvers.a]\npreset = 'cadicle'",
+                ":2: solver 'a': unknown preset 'cadicle'; did you mean 'cadical'?",
+            ),
             ("[solvers.a]\ncommand = ['a', '{instanse}']", "did you mean '{instance}'?"),
             ("[solvers.a]\ncomand = ['a']", ":2: unknown field `comand`"),
             ("[solvers.a]", ":1: solver 'a': give either `preset` or `command`"),

@@ -35,7 +35,8 @@ impl Portfolio {
     /// The built-in SAT solvers, and the presets that are on the PATH.
     pub fn installed() -> Self {
         let none = Self::default();
-        let solvers = Preset::all().iter().filter_map(|preset| Some((preset.name.clone(), none.find(&preset.name)?)));
+        let solvers =
+            Preset::all().iter().filter_map(|preset| Some((preset.name.clone(), none.find(&preset.name)?)));
         Self { solvers: solvers.collect(), ..Self::default() }
     }
 

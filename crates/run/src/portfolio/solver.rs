@@ -79,7 +79,9 @@ impl Solver {
                 Template::new(program, &preset.arguments, &self.args)
             }
             (None, Some((program, arguments)), None) => Template::new(program.into(), arguments, &self.args),
-            (None, Some(_), Some(_)) => return Err(Error::Unusable("`program` goes with `preset` only".into())),
+            (None, Some(_), Some(_)) => {
+                return Err(Error::Unusable("`program` goes with `preset` only".into()));
+            }
             _ => return Err(Error::Unusable("give either `preset` or `command`".into())),
         };
         template.check_placeholders(&[INSTANCE, SEED, TIMEOUT, RESULT])?;

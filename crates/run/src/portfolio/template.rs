@@ -54,7 +54,8 @@ impl Template {
 
     /// The program's file: on the PATH or, if its name has a slash, seen from `folder`.
     pub fn locate(&self, folder: Option<&Path>) -> Result<PathBuf, Error> {
-        let found = which::which_in(&self.program, std::env::var_os("PATH"), folder.unwrap_or(Path::new(".")));
+        let found =
+            which::which_in(&self.program, std::env::var_os("PATH"), folder.unwrap_or(Path::new(".")));
         let cause = match found {
             Ok(file) => return std::path::absolute(&file).map_err(Error::io(&file)),
             Err(_) if self.program.components().count() > 1 => "no such file, or not executable",

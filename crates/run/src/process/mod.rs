@@ -30,6 +30,9 @@ const ERROR_TAIL: usize = 400;
 /// The default capacity of a pipe.
 const CHUNK: usize = 1 << 16;
 
+/// Takes output as it comes.
+type Sink<'a> = &'a mut dyn FnMut(&[u8]);
+
 /// Ends runs from another thread.
 #[derive(Debug)]
 pub struct Stop {
@@ -87,7 +90,7 @@ pub(crate) struct Watch<'a> {
 
 impl Watch<'_> {
     /// Runs `command` to its end, and passes its standard output to `sink` as it comes.
-    pub fn run(&self, mut command: Command, sink: &mut dyn FnMut(&[u8])) -> Result<Exit, Error> {
+    pub fn run(&self, mut command: Command, sink: Sink) -> Result<Exit, Error> {
         let program = command.get_program().to_string_lossy().into_owned();
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let start = Instant::now();
@@ -95,10 +98,11 @@ impl Watch<'_> {
         exit.map_err(|cause| Error::Start { program, cause })
     }
 
-    fn watch(&self, mut keeper: Keeper, start: Instant, sink: &mut dyn FnMut(&[u8])) -> io::Result<Exit> {
+    fn watch(&self, mut keeper: Keeper, start: Instant, sink: Sink) -> io::Result<Exit> {
         let mut errors = Tail::new(ERROR_TAIL);
-        let mut streams = [keeper.child.stdout.take().map(OwnedFd::from), keeper.child.stderr.take().map(OwnedFd::from)]
-            .map(|stream| stream.map(PipeReader::from));
+        let mut streams =
+            [keeper.child.stdout.take().map(OwnedFd::from), keeper.child.stderr.take().map(OwnedFd::from)]
+                .map(|stream| stream.map(PipeReader::from));
         let mut buffer = vec![0; CHUNK];
         let mut meter = Meter::default();
         let (mut imposed, mut kill_at) = (None, f64::INFINITY);
@@ -122,7 +126,7 @@ impl Watch<'_> {
             let stop = self.stop.filter(|_| imposed.is_none()).map(|stop| &stop.pipe.0);
             let [output, error, over, _] =
                 readable([streams[0].as_ref(), streams[1].as_ref(), Some(&keeper.report), stop], pause)?;
-            let sinks: [&mut dyn FnMut(&[u8]); 2] = [sink, &mut |chunk| errors.feed(chunk)];
+            let sinks: [Sink; 2] = [sink, &mut |chunk| errors.feed(chunk)];
             for ((slot, ready), sink) in streams.iter_mut().zip([output, error]).zip(sinks) {
                 let Some(stream) = slot.as_mut().filter(|_| ready) else { continue };
                 match stream.read(&mut buffer)? {
@@ -139,7 +143,12 @@ impl Watch<'_> {
         let (status, cpu) = keeper.read_report();
         let late = self.limits.slack(cpu, wall, 0.0) < 0.0;
         let ending = imposed.unwrap_or(if late { Ending::Timeout } else { Ending::Finished(status) });
-        let errors = errors.into_text().split(char::is_control).map(str::trim).filter(|part| !part.is_empty()).join(" ");
+        let errors = errors
+            .into_text()
+            .split(char::is_control)
+            .map(str::trim)
+            .filter(|part| !part.is_empty())
+            .join(" ");
         Ok(Exit { ending, cpu, wall, errors })
     }
 
@@ -185,7 +194,8 @@ impl Meter {
 
 /// Waits at most `seconds` for any pipe to hold data or be closed, and tells which do.
 fn readable<const N: usize>(pipes: [Option<&PipeReader>; N], seconds: f64) -> io::Result<[bool; N]> {
-    let mut polled = pipes.iter().flatten().map(|pipe| PollFd::new(pipe.as_fd(), PollFlags::POLLIN)).collect_vec();
+    let mut polled =
+        pipes.iter().flatten().map(|pipe| PollFd::new(pipe.as_fd(), PollFlags::POLLIN)).collect_vec();
     while let Err(error) = poll(&mut polled, (seconds * 1e3).ceil() as u16) {
         if error != nix::Error::EINTR {
             return Err(error.into());
@@ -214,7 +224,8 @@ impl Exit {
     /// The status and the cause of a run that gave no result.
     pub fn failure(&self) -> (solvefolio_scenario::Status, String) {
         use solvefolio_scenario::Status;
-        const ALLOCATION_FAILURES: [&str; 4] = ["bad_alloc", "out of memory", "outofmemory", "memory allocation of"];
+        const ALLOCATION_FAILURES: [&str; 4] =
+            ["bad_alloc", "out of memory", "outofmemory", "memory allocation of"];
         match self.ending {
             Ending::Timeout => (Status::Timeout, "out of time".into()),
             Ending::Memout => (Status::Memout, "out of memory".into()),

@@ -26,7 +26,8 @@ impl Usage {
             let stat = String::from_utf8_lossy(&stat);
             // The command's name, in brackets, may hold anything. proc(5) numbers the fields after it from 3.
             let fields: Vec<_> = stat.rsplit(')').next().unwrap_or("").split_whitespace().collect();
-            let field = |number: usize| fields.get(number - 3).and_then(|text| text.parse().ok()).unwrap_or(0u64);
+            let field =
+                |number: usize| fields.get(number - 3).and_then(|text| text.parse().ok()).unwrap_or(0u64);
             usage.cpu += (field(16) + field(17)) as f64 / TICKS_PER_SECOND;
             if process != keeper {
                 usage.cpu += (field(14) + field(15)) as f64 / TICKS_PER_SECOND;

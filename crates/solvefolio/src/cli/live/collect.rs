@@ -54,7 +54,13 @@ pub struct Collect {
     #[arg(long, help_heading = "Slurm")]
     slurm: bool,
     /// An option for sbatch, as in --sbatch=--partition=long; may be repeated
-    #[arg(long, value_name = "OPTION", requires = "slurm", allow_hyphen_values = true, help_heading = "Slurm")]
+    #[arg(
+        long,
+        value_name = "OPTION",
+        requires = "slurm",
+        allow_hyphen_values = true,
+        help_heading = "Slurm"
+    )]
     sbatch: Vec<String>,
     /// The most tasks in the array [default: the cluster's limit]
     #[arg(long, value_name = "N", requires = "slurm", help_heading = "Slurm")]
@@ -63,7 +69,9 @@ pub struct Collect {
 
 impl Collect {
     pub fn run(self, global: &Global) -> Result<ExitCode> {
-        solvefolio_run::clean_up_on_signals(|| output::note("interrupted; give the same command again to resume"));
+        solvefolio_run::clean_up_on_signals(|| {
+            output::note("interrupted; give the same command again to resume")
+        });
         let mut portfolio = Portfolio::read(&self.portfolio)?;
         portfolio.features.steps = self.steps.clone().or(portfolio.features.steps);
         let mut instances = find_instances(&self.instances, &portfolio.domain)?;
@@ -87,9 +95,11 @@ impl Collect {
         let collection = Collection::open(portfolio, instances, terms, &self.output)?;
         let new_runs = self.fill(&collection, threads)?;
 
-        let folder_name = || Some(self.output.canonicalize().ok()?.file_name()?.to_string_lossy().into_owned());
+        let folder_name =
+            || Some(self.output.canonicalize().ok()?.file_name()?.to_string_lossy().into_owned());
         let name = self.name.clone().or_else(folder_name).unwrap_or_default();
-        let summary = collection.finish(&Layout { name, folds: self.folds.into(), families: self.families })?;
+        let summary =
+            collection.finish(&Layout { name, folds: self.folds.into(), families: self.families })?;
         summary.warnings.iter().for_each(|warning| output::note(format_args!("warning: {warning}")));
         if global.json {
             let mut result = json!(summary);
@@ -112,7 +122,8 @@ impl Collect {
         if self.slurm {
             let slurm = Slurm { options: self.sbatch.clone(), tasks: self.tasks.map(Into::into) };
             let bar = output::progress("jobs on Slurm", features.len() + runs.len());
-            collection.run_on_slurm([features, runs].concat(), &slurm, &|done| bar.set_position(done as u64))?;
+            collection
+                .run_on_slurm([features, runs].concat(), &slurm, &|done| bar.set_position(done as u64))?;
         } else {
             // Features go first: they find broken files before hours are spent on the others.
             for (label, jobs) in [("features", features), ("runs", runs)] {

@@ -21,7 +21,8 @@ impl LimitOptions {
 }
 
 fn clock() -> impl TypedValueParser<Value = Clock> {
-    PossibleValuesParser::new(["wall", "cpu"]).map(|name| if name == "cpu" { Clock::Cpu } else { Clock::Wall })
+    PossibleValuesParser::new(["wall", "cpu"])
+        .map(|name| if name == "cpu" { Clock::Cpu } else { Clock::Wall })
 }
 
 /// Parses a time limit.
