@@ -1,0 +1,9 @@
+//! Small neural networks for regression, trained with candle on the CPU.
+
+mod convolutional;
+mod mlp;
+mod network;
+mod training;
+
+pub use convolutional::{ConvNet, IMAGE_SIDE};
+pub use mlp::Mlp;
