@@ -85,6 +85,16 @@ impl Observation {
         &self.resources.available
     }
 
+    /// The same, for a policy that knows only the algorithms `kept` and numbers them by their place there.
+    pub fn restricted(&self, kept: &[usize]) -> Self {
+        let renumber =
+            |slot: &Slot| Some(Slot { algorithm: kept.iter().position(|&a| a == slot.algorithm)?, ..*slot });
+        let mut restricted = self.clone();
+        restricted.failed = self.failed.iter().filter_map(renumber).collect();
+        restricted.resources.available = kept.iter().map(|&algorithm| self.available()[algorithm]).collect();
+        restricted
+    }
+
     /// Gives all remaining time to the first available algorithms of `ranking`, one per core.
     pub fn run_best(&self, ranking: impl IntoIterator<Item = usize>) -> Decision {
         let available = ranking.into_iter().filter(|&algorithm| self.available()[algorithm]);

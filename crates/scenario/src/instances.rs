@@ -93,8 +93,12 @@ impl Instances {
             )));
         }
         let columns: Interner = own.features.iter().map(|feature| &feature.name).collect();
+        let lower = own.features.iter().map(|feature| feature.name.to_lowercase()).zip(0..).into_group_map();
+        let column_of = |name: &str| {
+            columns.get(name).or_else(|| lower.get(&name.to_lowercase())?.iter().copied().exactly_one().ok())
+        };
         let needed = schema.provided_by(needed).into_iter().map(|feature| &schema.features[feature].name);
-        let missing: Vec<_> = needed.filter(|name| columns.get(name).is_none()).collect();
+        let missing: Vec<_> = needed.filter(|name| column_of(name).is_none()).collect();
         if !missing.is_empty() {
             return Err(Error::Unusable(format!(
                 "the model needs features that are missing: {}",
@@ -104,7 +108,7 @@ impl Instances {
 
         let mut values = Array2::from_elem((self.len(), schema.features.len()), f64::NAN);
         for (wanted, mut target) in schema.features.iter().zip(values.columns_mut()) {
-            let Some(column) = columns.get(&wanted.name) else { continue };
+            let Some(column) = column_of(&wanted.name) else { continue };
             let given = &own.features[column];
             if let (Some(text), []) =
                 (given.levels.iter().find(|l| l.parse::<f64>().is_err()), &*wanted.levels)

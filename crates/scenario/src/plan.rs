@@ -1,5 +1,7 @@
 //! Plans: what to do on one instance.
 
+use crate::FeatureSchema;
+
 /// Run one algorithm from scratch, for a while.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Slot {
@@ -31,6 +33,20 @@ pub enum Step {
     Features(usize),
     /// Run an algorithm.
     Run(Slot),
+}
+
+impl Step {
+    /// Its action, name and budget, as a plans file has them.
+    pub fn columns<'a>(
+        &self,
+        schema: &'a FeatureSchema,
+        algorithms: &'a [String],
+    ) -> (&'static str, &'a str, Option<f64>) {
+        match *self {
+            Self::Features(step) => ("features", &schema.steps[step].name, None),
+            Self::Run(slot) => ("run", &algorithms[slot.algorithm], slot.budget),
+        }
+    }
 }
 
 /// What to do on one instance, written whole, as if every run failed.

@@ -23,10 +23,7 @@ pub fn write_plans<'a>(
                 continue;
             }
             for step in steps {
-                let (action, name, budget) = match step {
-                    Step::Features(step) => ("features", &instances.schema.steps[*step].name, None),
-                    Step::Run(slot) => ("run", &algorithms[slot.algorithm], slot.budget),
-                };
+                let (action, name, budget) = step.columns(&instances.schema, algorithms);
                 let budget = budget.map(|seconds| seconds.to_string()).unwrap_or_default();
                 out.write_record(
                     &[&instances.names[row], action, name, &budget, &core.to_string()][..columns],

@@ -1,1 +1,82 @@
-//! Algorithm selectors, schedules and their cross-validation.
+//! Algorithm selectors, schedules and their cross-validation. This crate does no I/O.
+//!
+//! A [`Config`] names one of the [`SELECTORS`] and its settings. [`cross_validate`] scores it, or any other
+//! [`Selector`], and [`Model`] is the stored form of one that was trained.
+
+mod comparison;
+mod config;
+mod evaluation;
+mod explanation;
+mod model;
+mod nearest;
+mod pairs;
+pub mod parameters;
+mod pick;
+mod pipeline;
+mod registry;
+mod schedule;
+mod selectors;
+mod similarity;
+mod stored;
+mod targets;
+#[cfg(test)]
+mod tests;
+mod view;
+
+pub use comparison::{Comparison, Estimate, Row, Standing, compare};
+pub use config::{Config, WithLearner};
+pub use evaluation::{Evaluation, Progress, Selector, cross_validate, quietly};
+pub use explanation::{Explanation, Forecast, Neighbour};
+pub use model::Model;
+pub use pipeline::best_subset;
+pub use registry::{About, Entry, SELECTORS};
+
+/// Why a selector could not be trained, scored or loaded.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The data is at fault.
+    #[error(transparent)]
+    Scenario(#[from] solvefolio_scenario::Error),
+    /// A model could not be fitted.
+    #[error(transparent)]
+    Learn(#[from] solvefolio_learn::Error),
+    /// A setting is unknown, out of range, or not read by the selector.
+    #[error("{0}")]
+    Setting(String),
+    /// The selector does not apply to this kind of scenario.
+    #[error("the selector '{selector}' needs {needs}")]
+    NotApplicable {
+        /// Its name.
+        selector: &'static str,
+        /// What the scenario lacks.
+        needs: &'static str,
+    },
+    /// Stored bytes are not what was written.
+    #[error("not a Solvefolio {0}, or a damaged one")]
+    Damaged(&'static str),
+    /// Stored bytes come from a later release.
+    #[error("the {kind} has format version {found}, and this release reads up to {known}; update Solvefolio")]
+    Newer {
+        /// What was stored.
+        kind: &'static str,
+        /// Its version.
+        found: u32,
+        /// The latest that is known here.
+        known: u32,
+    },
+    /// A selector built on an outside model was to be stored.
+    #[error("a selector built on an outside model cannot be stored")]
+    NotStorable,
+    /// The progress callback asked to stop.
+    #[error("interrupted")]
+    Interrupted,
+    /// A selector from outside this crate failed.
+    #[error(transparent)]
+    Outside(Box<dyn std::error::Error + Send + Sync>),
+}
+#[doc(hidden)]
+pub static KNOBS: std::sync::RwLock<Vec<(String, f64)>> = std::sync::RwLock::new(Vec::new());
+pub(crate) fn knob(name: &str, default: f64) -> f64 {
+    KNOBS.read().unwrap().iter().find(|k| k.0 == name).map_or(default, |k| k.1)
+}

@@ -1,1 +1,3 @@
 //! Algorithm selection: evaluate selectors, and pick and run the best solver per instance.
+
+pub mod library;

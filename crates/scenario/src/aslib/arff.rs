@@ -35,7 +35,8 @@ pub fn header<'a>(lines: &mut impl Iterator<Item = (usize, &'a str)>) -> Result<
         match keyword.to_ascii_lowercase().as_str() {
             "@relation" => {}
             "@attribute" => attributes.push(attribute(number, rest).map_err(|cause| (number, cause))?),
-            "@data" => return Ok(attributes),
+            // Anything may follow, as in CPMP-2015.
+            data if data.starts_with("@data") => return Ok(attributes),
             _ => return Err((number, "expected @RELATION, @ATTRIBUTE or @DATA".into())),
         }
     }

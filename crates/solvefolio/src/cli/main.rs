@@ -5,6 +5,8 @@ mod formulas;
 mod live;
 mod output;
 mod selection;
+mod settings;
+mod source;
 mod tuning;
 
 use std::process::ExitCode;

@@ -36,6 +36,13 @@ pub fn progress(message: impl Into<String>, length: usize) -> ProgressBar {
         .with_finish(ProgressFinish::AndClear)
 }
 
+/// A sign of life during work of unknown length, drawn only on a terminal and cleared when dropped.
+pub fn spinner(message: &'static str) -> ProgressBar {
+    let spinner = ProgressBar::new_spinner().with_message(message).with_finish(ProgressFinish::AndClear);
+    spinner.enable_steady_tick(std::time::Duration::from_millis(200));
+    spinner
+}
+
 /// Aligned columns: the first `labels` to the left, and numbers after them to the right.
 pub fn table(labels: usize, rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let mut table = Table::new();

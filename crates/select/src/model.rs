@@ -1,0 +1,136 @@
+//! A trained selector, with all that is needed to apply and store it.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use solvefolio_scenario::{
+    Dataset, Decision, FeatureSchema, Instances, Objective, Observation, Plan, Policy, Resources, Schedule,
+    Step,
+};
+
+use crate::pipeline::Pipeline;
+use crate::stored::Format;
+use crate::{Config, Entry, Error, Explanation, Selector};
+
+const FORMAT: Format = Format { kind: "model", signature: b"solvefolio model\n", version: 1 };
+
+/// A built-in selector, trained. It holds the names of algorithms, never commands.
+pub struct Model {
+    /// The name of the scenario that it was trained on.
+    pub scenario: String,
+    /// The algorithms that its plans index.
+    pub algorithms: Vec<String>,
+    /// The features and steps that it indexes.
+    pub schema: Arc<FeatureSchema>,
+    /// What it was trained to lower.
+    pub objective: Objective,
+    /// How it was trained.
+    pub config: Config,
+    pipeline: Pipeline,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored<'a> {
+    scenario: &'a str,
+    algorithms: Vec<String>,
+    schema: Arc<FeatureSchema>,
+    objective: Objective,
+    /// As TOML, so that later releases can add settings.
+    config: &'a str,
+    kept: Vec<usize>,
+    presolver: Schedule,
+    /// In the selector's own encoding.
+    selector: &'a [u8],
+}
+
+impl Model {
+    /// The largest model file that is read, in bytes.
+    pub const SIZE_LIMIT: u64 = 8 << 30;
+
+    /// Trains on all of `data`.
+    pub fn train(data: &Dataset, config: &Config, seed: u64) -> Result<Self, Error> {
+        Ok(Self {
+            scenario: data.name.clone(),
+            algorithms: data.algorithms.clone(),
+            schema: data.instances.schema.clone(),
+            objective: data.objective,
+            config: config.clone(),
+            pipeline: Pipeline::fit(data, config, None, seed)?,
+        })
+    }
+
+    /// The feature steps that its plans may ask for, each after those that it requires.
+    pub fn steps(&self) -> Vec<usize> {
+        self.schema.with_requirements(&self.pipeline.selector.steps())
+    }
+
+    /// The cutoff and cores that it was trained for, with every algorithm available.
+    pub fn resources(&self) -> Resources {
+        Resources::new(self.algorithms.len(), self.objective.cutoff(), self.config.cores())
+    }
+
+    /// `instances` in the model's own columns, matched by name. Fails if a feature that it needs is missing.
+    pub fn conform(&self, instances: &Instances) -> Result<Instances, Error> {
+        Ok(instances.conform(&self.schema, &self.steps())?)
+    }
+
+    /// A plan for each instance. Steps in the plans index [`Model::schema`].
+    pub fn plan(&self, instances: &Instances, resources: &Resources) -> Result<Vec<Plan>, Error> {
+        let instances = self.conform(instances)?;
+        Ok((0..instances.len())
+            .into_par_iter()
+            .map(|row| instances.plan(row, self, resources.clone()))
+            .collect())
+    }
+
+    /// What speaks for each of the `plans` of `instances`.
+    pub fn explain(&self, instances: &Instances, plans: &[Plan]) -> Result<Vec<Explanation>, Error> {
+        let (instances, kept) = (self.conform(instances)?, &self.pipeline.kept);
+        let explain = |(row, plan): (usize, &Plan)| {
+            let mut plan = plan.clone();
+            for step in plan.cores.iter_mut().flatten() {
+                if let Step::Run(slot) = step {
+                    slot.algorithm = kept.binary_search(&slot.algorithm).ok()?;
+                }
+            }
+            self.pipeline.selector.explain(&instances.values.row(row).to_vec(), &plan)
+        };
+        plans.par_iter().enumerate().map(explain).collect::<Option<_>>().ok_or_else(|| {
+            Error::Setting(format!(
+                "a '{}' model cannot explain its plans; train a 'default' one",
+                self.config.selector
+            ))
+        })
+    }
+
+    /// The content of a model file.
+    pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
+        FORMAT.seal(&Stored {
+            scenario: &self.scenario,
+            algorithms: self.algorithms.clone(),
+            schema: self.schema.clone(),
+            objective: self.objective,
+            config: &self.config.to_toml(),
+            kept: self.pipeline.kept.clone(),
+            presolver: self.pipeline.presolver.clone(),
+            selector: &self.pipeline.selector.to_bytes().map_err(|_| Error::NotStorable)?,
+        })
+    }
+
+    /// Reads the content of a model file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        let Stored { scenario, algorithms, schema, objective, config, kept, presolver, selector } =
+            FORMAT.open(bytes)?;
+        let config = Config::from_toml(config)?;
+        let selector = (Entry::named(&config.selector)?.load)(selector).map_err(|_| FORMAT.damaged())?;
+        let pipeline = Pipeline { kept, presolver, selector };
+        Ok(Self { scenario: scenario.into(), algorithms, schema, objective, config, pipeline })
+    }
+}
+
+impl Policy for Model {
+    fn decide(&self, seen: &Observation) -> Decision {
+        self.pipeline.decide(seen)
+    }
+}

@@ -1,0 +1,76 @@
+//! What goes around every built-in selector: a subset of the algorithms, and a pre-solving schedule.
+
+use itertools::Itertools;
+use solvefolio_learn::Learner;
+use solvefolio_scenario::{Dataset, Decision, Observation, Policy, Schedule};
+
+use crate::registry::{Job, Trained};
+use crate::schedule::presolver;
+use crate::{Config, Entry, Error};
+
+pub struct Pipeline {
+    /// The algorithms that `presolver` and `selector` know, which they number by their place here.
+    pub kept: Vec<usize>,
+    pub presolver: Schedule,
+    pub selector: Box<dyn Trained>,
+}
+
+impl Pipeline {
+    pub fn fit(
+        data: &Dataset,
+        config: &Config,
+        learner: Option<&dyn Learner>,
+        seed: u64,
+    ) -> Result<Self, Error> {
+        let config = &Config::from_settings(config.settings())?;
+        let Entry { about, fit, .. } = Entry::named(&config.selector)?;
+        if let Some(needs) = (about.lacks)(data) {
+            return Err(Error::NotApplicable { selector: about.name, needs });
+        }
+        if learner.is_some() && !about.settings.contains(&"model") {
+            return Err(Error::Setting(format!("the selector '{}' takes no model", about.name)));
+        }
+        if data.is_empty() || data.algorithms.is_empty() {
+            return Err(solvefolio_scenario::Error::Unusable("there is no run to learn from".into()).into());
+        }
+        let all = data.algorithms.len();
+        let kept = config.keep.map_or_else(
+            || (0..all).collect(),
+            |size| best_subset(data, size).into_iter().sorted().collect_vec(),
+        );
+        let subset = (kept.len() < all).then(|| data.with_algorithms(&kept));
+        let data = subset.as_ref().unwrap_or(data);
+        let presolver = if config.presolve == Some(true) { presolver(data) } else { Schedule::new() };
+        Ok(Self { selector: fit(&Job { data, config, learner, seed })?, kept, presolver })
+    }
+}
+
+impl Policy for Pipeline {
+    fn decide(&self, seen: &Observation) -> Decision {
+        let own = seen.restricted(&self.kept);
+        let decision = match crate::schedule::before_features(&self.presolver, &own) {
+            Some(decision) => decision,
+            None if own.available().contains(&true) => self.selector.decide(&own),
+            None => return seen.run_best(0..seen.available().len()),
+        };
+        let Decision::Run(mut schedules) = decision else { return decision };
+        schedules.iter_mut().flatten().for_each(|slot| slot.algorithm = self.kept[slot.algorithm]);
+        Decision::Run(schedules)
+    }
+}
+
+/// Up to `size` algorithms, in the order in which each lowers the virtual best loss most.
+pub fn best_subset(data: &Dataset, size: usize) -> Vec<usize> {
+    let (mut kept, mut best) = (Vec::new(), vec![f64::INFINITY; data.len()]);
+    while kept.len() < size.min(data.algorithms.len()) {
+        let mut totals = vec![0.0; data.algorithms.len()];
+        for (losses, &best) in data.loss.rows().into_iter().zip(&best) {
+            totals.iter_mut().zip(losses).for_each(|(total, loss)| *total += loss.min(best));
+        }
+        kept.iter().for_each(|&algorithm| totals[algorithm] = f64::INFINITY);
+        let next = crate::targets::ascending(&totals)[0];
+        best.iter_mut().zip(data.loss.column(next)).for_each(|(best, &loss)| *best = best.min(loss));
+        kept.push(next);
+    }
+    kept
+}

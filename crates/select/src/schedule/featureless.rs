@@ -1,0 +1,36 @@
+//! The schedule that is best on all training instances together.
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+use solvefolio_scenario::{Dataset, Decision, Observation, Schedule};
+
+use super::{Belief, Runtimes, STATIC_BLUR, STATIC_SAMPLE};
+
+#[derive(Serialize, Deserialize)]
+pub struct Featureless {
+    /// For the cutoff and cores of training, with every algorithm available.
+    schedules: Vec<Schedule>,
+    cores: usize,
+    /// Kept to plan anew under other conditions.
+    runtimes: Runtimes,
+}
+
+impl Featureless {
+    pub fn fit(data: &Dataset, blur: Option<f64>, cores: usize) -> Self {
+        let runtimes = Runtimes::new(data.loss.view(), data.objective, blur.unwrap_or(STATIC_BLUR));
+        let belief = Belief::new(&runtimes, &runtimes.uniform(STATIC_SAMPLE), runtimes.cutoff);
+        Self {
+            schedules: belief.best_schedules(&(0..runtimes.algorithms).collect_vec(), cores),
+            cores,
+            runtimes,
+        }
+    }
+
+    pub fn decide(&self, seen: &Observation) -> Decision {
+        let as_trained = seen.remaining() == Some(self.runtimes.cutoff) && seen.cores() == self.cores;
+        if as_trained && seen.failed().is_empty() && !seen.available().contains(&false) {
+            return Decision::Run(self.schedules.clone());
+        }
+        Belief::seen(&self.runtimes, &self.runtimes.uniform(STATIC_SAMPLE), seen).decide(seen)
+    }
+}

@@ -1,0 +1,59 @@
+//! Schedules that minimise the expected PAR under a belief about the algorithms' runtimes.
+
+mod belief;
+mod featureless;
+mod runtimes;
+mod search;
+#[cfg(test)]
+mod tests;
+
+use ndarray::{ArrayView1, Axis};
+use solvefolio_scenario::{Dataset, Decision, Observation, Schedule};
+
+pub use self::belief::Belief;
+pub use self::featureless::Featureless;
+pub use self::runtimes::{Runtimes, Weighted, thin};
+pub use self::search::SHARES;
+
+/// The blur of schedules that are learned from all training instances at once.
+pub const STATIC_BLUR: f64 = 0.3;
+/// A static schedule is searched on a sample of at most about this many instances.
+pub const STATIC_SAMPLE: usize = 4096;
+/// The most that `--presolve` spends, as a share of the cutoff.
+const PRESOLVE_SHARE: f64 = 0.05;
+
+/// A short schedule to put before any selector. It is judged as if the default features and then the
+/// single best algorithm came after it.
+pub fn presolver(data: &Dataset) -> Schedule {
+    let features =
+        data.instances.costs.select(Axis(1), &data.instances.schema.default_steps()).sum_axis(Axis(1));
+    let after = features + data.loss.column(data.single_best(0..data.len()));
+    presolver_before(data, after.view(), PRESOLVE_SHARE)
+}
+
+/// The schedule of at most `share` of the cutoff that does best before a selector with the losses `after`.
+pub fn presolver_before(data: &Dataset, after: ArrayView1<f64>, share: f64) -> Schedule {
+    let Some(cutoff) = data.objective.cutoff() else { return Schedule::new() };
+    let loss = ndarray::concatenate![Axis(1), data.loss, after.insert_axis(Axis(1))];
+    let runtimes = Runtimes::new(loss.view(), data.objective, STATIC_BLUR);
+    let belief = Belief::new(&runtimes, &runtimes.uniform(STATIC_SAMPLE), cutoff);
+    belief.best_before(data.algorithms.len(), share)
+}
+
+/// Runs `presolver` on the first core, if nothing has been tried yet.
+pub fn before_features(presolver: &Schedule, seen: &Observation) -> Option<Decision> {
+    // Under a shorter time limit than it was made for, it must not take most of the time.
+    let mut spare = seen.remaining()? / 4.0;
+    let fitting = presolver.iter().filter(|slot| seen.available()[slot.algorithm]).take_while(|slot| {
+        spare -= slot.budget.unwrap_or(f64::INFINITY);
+        spare >= 0.0
+    });
+    let schedule: Schedule = fitting.copied().collect();
+    (seen.failed().is_empty() && !schedule.is_empty()).then(|| Decision::Run(vec![schedule]))
+}
+
+/// Lets the last run of `schedule` have whatever time is left.
+pub fn open_ended(mut schedule: Schedule) -> Schedule {
+    schedule.last_mut().into_iter().for_each(|last| last.budget = None);
+    schedule
+}

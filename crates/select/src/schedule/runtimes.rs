@@ -1,0 +1,70 @@
+//! Training runtimes, blurred: a similar instance takes about as long, not exactly as long.
+//!
+//! A recorded runtime r stands for a log-logistic distribution with median r, under which a run outlasts a
+//! budget b with chance 1 / (1 + (b/r)^shape). That takes one division, where a log-normal takes an integral.
+
+use ndarray::ArrayView2;
+use serde::{Deserialize, Serialize};
+use solvefolio_scenario::Objective;
+
+/// Shorter runtimes count as this share of the cutoff, which keeps their powers within `f32`.
+pub const SHORTEST: f64 = 1e-4;
+
+/// Rows with their weights.
+pub type Weighted = Vec<(u32, f32)>;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Runtimes {
+    /// For each instance and then algorithm, r in cutoffs and r^-shape.
+    cells: Vec<[f32; 2]>,
+    pub algorithms: usize,
+    pub shape: f64,
+    pub cutoff: f64,
+    /// The k of PAR-k.
+    pub penalty: f64,
+}
+
+impl Runtimes {
+    /// `blur` is the standard deviation of the logarithm of a runtime.
+    pub fn new(loss: ArrayView2<f64>, objective: Objective, blur: f64) -> Self {
+        let cutoff = objective.cutoff().unwrap_or(1.0);
+        let shape = std::f64::consts::PI / 3f64.sqrt() / blur;
+        let censored = crate::knob("censored", 10.0);
+        let cell = |&loss: &f64| {
+            let time = if objective.solves(loss) { (loss / cutoff).max(SHORTEST) } else { censored };
+            [time as f32, libm::powf(time as f32, -shape as f32)]
+        };
+        let penalty = objective.unsolved() / cutoff;
+        Self { cells: loss.iter().map(cell).collect(), algorithms: loss.ncols(), shape, cutoff, penalty }
+    }
+
+    pub fn row(&self, row: u32) -> &[[f32; 2]] {
+        &self.cells[row as usize * self.algorithms..][..self.algorithms]
+    }
+
+    /// At most `most` evenly spaced rows, with equal weights that sum to 1.
+    pub fn uniform(&self, most: usize) -> Weighted {
+        let rows = self.cells.len() / self.algorithms;
+        let count = rows.min(most);
+        (0..count).map(|index| ((index * rows / count) as u32, 1.0 / count as f32)).collect()
+    }
+}
+
+/// At most about `most` of the rows, whose weights sum to 1. Heavy rows stay, and light ones are sampled
+/// systematically, so that every set of rows keeps about its weight.
+pub fn thin(mut rows: Weighted, most: usize) -> Weighted {
+    if rows.len() > most {
+        let least = 1.0 / most as f32;
+        let mut carried = least / 2.0;
+        rows.retain_mut(|(_, weight)| {
+            if *weight >= least {
+                return true;
+            }
+            carried += std::mem::replace(weight, least);
+            let kept = carried >= least;
+            carried -= if kept { least } else { 0.0 };
+            kept
+        });
+    }
+    rows
+}

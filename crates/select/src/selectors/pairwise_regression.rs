@@ -1,0 +1,44 @@
+//! Predicts the difference in loss of each pair of algorithms, and sums them (Kotthoff, 2015).
+
+use ndarray::Axis;
+use serde::{Deserialize, Serialize};
+use solvefolio_learn::{Inputs, Point, Task, TaskKind};
+
+use crate::pairs::Pairs;
+use crate::pick::Scorer;
+use crate::registry::{Job, nothing};
+use crate::{About, Error};
+
+/// Differences are noisy, and fully grown trees for all pairs would take several times the memory.
+const MIN_LEAF: usize = 5;
+
+#[derive(Serialize, Deserialize)]
+pub struct PairwiseRegression(Pairs);
+
+impl Scorer for PairwiseRegression {
+    const ABOUT: About = About {
+        name: "pairwise-regression",
+        summary: "Sums the predicted differences of all pairs",
+        settings: &["steps", "filter", "pca", "model", "impute-censored"],
+        lacks: nothing,
+    };
+
+    fn fit(job: &Job, inputs: &Inputs) -> Result<Self, Error> {
+        let mut settings = job.config.model_settings();
+        settings.min_leaf.get_or_insert(MIN_LEAF);
+        let pairs = Pairs::fit(job, inputs, |index, differences| {
+            let targets = differences.view().insert_axis(Axis(1));
+            job.fit_model(
+                &settings,
+                inputs,
+                Task { kind: TaskKind::Regression, targets, weights: None },
+                index,
+            )
+        });
+        pairs.map(Self)
+    }
+
+    fn scores(&self, point: &Point) -> Vec<f64> {
+        self.0.totals(point, |difference| difference)
+    }
+}

@@ -1,0 +1,70 @@
+//! Sequential prediction: one run at a time, where each failure updates the belief that chooses the next.
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+use solvefolio_scenario::{Decision, Observation, Policy, Slot};
+
+use crate::registry::{Job, Method, runtimes};
+use crate::schedule::{Belief, Runtimes, SHARES};
+use crate::similarity::Similarity;
+use crate::view::View;
+use crate::{About, Error};
+
+const TREES: usize = 100;
+const BLUR: f64 = 0.5;
+/// After this many runs, the rest of the time is planned at once.
+const MOST_RUNS: usize = 8;
+
+#[derive(Serialize, Deserialize)]
+pub struct Sequential {
+    view: View,
+    similarity: Similarity,
+    runtimes: Runtimes,
+}
+
+impl Method for Sequential {
+    const ABOUT: About = About {
+        name: "sequential",
+        summary: "One run at a time; each failure updates the belief that chooses the next",
+        settings: &["steps", "filter", "pca", "blur", "shrinkage", "trees", "feature-share", "min-leaf"],
+        lacks: runtimes,
+    };
+
+    fn fit(job: &Job) -> Result<Self, Error> {
+        let (view, inputs) = View::fit(job)?;
+        let runtimes =
+            Runtimes::new(job.data.loss.view(), job.data.objective, job.config.blur.unwrap_or(BLUR));
+        Ok(Self { view, similarity: Similarity::fit(job, &inputs, TREES).0, runtimes })
+    }
+
+    fn steps(&self) -> Vec<usize> {
+        self.view.steps.clone()
+    }
+}
+
+impl Policy for Sequential {
+    fn decide(&self, seen: &Observation) -> Decision {
+        self.view.decide(seen, |point| {
+            let belief = Belief::seen(&self.runtimes, &self.similarity.weights(&point), seen);
+            if seen.cores() > 1 || seen.failed().len() >= MOST_RUNS {
+                return belief.decide(seen);
+            }
+            Decision::Run(vec![vec![next_run(&belief, seen)]])
+        })
+    }
+}
+
+/// Of the runs that are worth making before the best algorithm gets the rest, the likeliest per second to succeed.
+fn next_run(belief: &Belief, seen: &Observation) -> Slot {
+    let available = || seen.available().iter().positions(|&available| available);
+    let alone = available().map(|algorithm| (algorithm, belief.loss(&[belief.run(algorithm, belief.time)])));
+    let (best, loss) = alone.min_by(|a, b| a.1.total_cmp(&b.1)).expect("some algorithm is available");
+    let worthwhile = SHARES.iter().flat_map(|share| {
+        let rest = belief.run(best, (1.0 - share) * belief.time);
+        let runs = available().map(move |algorithm| belief.run(algorithm, share * belief.time));
+        runs.filter(move |&run| run.algorithm != best && belief.loss(&[run, rest]) < 0.98 * loss)
+    });
+    let rated =
+        worthwhile.map(|run| (run, belief.prospect(run))).map(|(run, (chance, time))| (run, chance / time));
+    rated.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(Slot::rest(best), |(run, _)| belief.schedule(&[run])[0])
+}

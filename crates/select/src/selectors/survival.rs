@@ -1,0 +1,65 @@
+//! Estimates each algorithm's survival curve and takes the lowest expected PAR, as Run2Survive does.
+//!
+//! A run that timed out is only known to outlast the cutoff, and that is all that is learned from it.
+
+use itertools::Itertools;
+use ndarray::Array2;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use solvefolio_learn::{Forest, ForestSettings, Inputs, Point, derive_seed};
+
+use crate::pick::Scorer;
+use crate::registry::{Job, runtimes};
+use crate::{About, Error};
+
+/// The times at which a curve is estimated, as shares of the cutoff.
+const TIMES: [f64; 7] = [0.001, 0.004, 0.016, 0.0625, 0.25, 0.5, 1.0];
+
+#[derive(Serialize, Deserialize)]
+pub struct Survival {
+    /// For each algorithm, the chance of outlasting each of the times.
+    curves: Vec<Forest>,
+    /// The loss of a timeout, in cutoffs.
+    penalty: f64,
+}
+
+impl Scorer for Survival {
+    const ABOUT: About = About {
+        name: "survival",
+        summary: "The lowest expected PAR under survival forests of the censored runtimes",
+        settings: &["steps", "filter", "pca", "trees", "feature-share", "min-leaf"],
+        lacks: runtimes,
+    };
+
+    fn fit(job: &Job, inputs: &Inputs) -> Result<Self, Error> {
+        let (loss, objective) = (&job.data.loss, job.data.objective);
+        let cutoff = objective.cutoff().unwrap_or(1.0);
+        let feature_share = (inputs.width().max(1) as f64).sqrt().recip();
+        let settings = job.config.model_settings().forest(ForestSettings {
+            feature_share,
+            min_leaf: 3,
+            ..Default::default()
+        });
+        let fit = |algorithm: usize| {
+            let outlasts = Array2::from_shape_fn((loss.nrows(), TIMES.len()), |(row, time)| {
+                let loss = loss[[row, algorithm]];
+                f64::from(loss > TIMES[time] * cutoff || !objective.solves(loss))
+            });
+            Forest::fit(inputs, outlasts.view(), None, &settings, derive_seed(job.seed, algorithm))
+        };
+        Ok(Self {
+            curves: (0..loss.ncols()).into_par_iter().map(fit).collect(),
+            penalty: objective.unsolved() / cutoff,
+        })
+    }
+
+    fn scores(&self, point: &Point) -> Vec<f64> {
+        let expected_loss = |forest: &Forest| {
+            let curve = forest.predict(point);
+            let corners = [(0.0, 1.0)].into_iter().chain(TIMES.into_iter().zip(curve.iter().copied()));
+            let area: f64 = corners.tuple_windows().map(|(a, b)| (b.0 - a.0) * a.1.midpoint(b.1)).sum();
+            area + (self.penalty - 1.0) * curve[TIMES.len() - 1]
+        };
+        self.curves.iter().map(expected_loss).collect()
+    }
+}

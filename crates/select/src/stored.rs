@@ -1,0 +1,38 @@
+//! The envelope of stored files: a signature, a format version, a checksum, then the content in postcard's encoding.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+
+/// One kind of stored file.
+pub struct Format {
+    /// What messages call it.
+    pub kind: &'static str,
+    pub signature: &'static [u8],
+    pub version: u32,
+}
+
+impl Format {
+    pub fn seal(&self, content: &impl Serialize) -> Result<Vec<u8>, Error> {
+        let content = postcard::to_stdvec(content).map_err(|_| Error::NotStorable)?;
+        Ok([self.signature, &self.version.to_le_bytes(), &crc32fast::hash(&content).to_le_bytes(), &content]
+            .concat())
+    }
+
+    pub fn open<'a, T: Deserialize<'a>>(&self, bytes: &'a [u8]) -> Result<T, Error> {
+        let number = |bytes: &'a [u8]| {
+            bytes.split_first_chunk().map(|(number, rest)| (u32::from_le_bytes(*number), rest))
+        };
+        let (found, rest) = bytes.strip_prefix(self.signature).and_then(number).ok_or(self.damaged())?;
+        if found > self.version {
+            return Err(Error::Newer { kind: self.kind, found, known: self.version });
+        }
+        let whole =
+            number(rest).filter(|(checksum, content)| found > 0 && *checksum == crc32fast::hash(content));
+        whole.and_then(|(_, content)| postcard::from_bytes(content).ok()).ok_or(self.damaged())
+    }
+
+    pub fn damaged(&self) -> Error {
+        Error::Damaged(self.kind)
+    }
+}

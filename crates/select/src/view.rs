@@ -1,0 +1,57 @@
+//! The features that a selector looks at: its steps, then filtering and principal components.
+
+use serde::{Deserialize, Serialize};
+use solvefolio_learn::{Encoder, Inputs, Point, Projection, most_informative};
+use solvefolio_scenario::{Decision, Observation};
+
+use crate::registry::Job;
+use crate::{Error, targets};
+
+#[derive(Serialize, Deserialize)]
+pub struct View {
+    pub steps: Vec<usize>,
+    encoder: Encoder,
+    components: Option<(Projection, Encoder)>,
+}
+
+impl View {
+    /// On the steps that the job names, or else the scenario's default ones.
+    pub fn fit(job: &Job) -> Result<(Self, Inputs), Error> {
+        let schema = &job.data.instances.schema;
+        let steps = job.config.steps.as_ref().map(|names| schema.named_steps(names)).transpose()?;
+        Self::of_steps(job, steps.unwrap_or_else(|| schema.default_steps()))
+    }
+
+    pub fn of_steps(job: &Job, steps: Vec<usize>) -> Result<(Self, Inputs), Error> {
+        let values = job.data.instances.values.view();
+        let mut inputs = Inputs::of_columns(values, &job.data.instances.schema.provided_by(&steps))?;
+        if let Some(count) = job.config.filter {
+            let columns = most_informative(&inputs, targets::contrasts(job.data).view(), count);
+            inputs = Inputs::of_columns(values, &columns)?;
+        }
+        let mut view = Self { steps, encoder: inputs.encoder().clone(), components: None };
+        if let Some(count) = job.config.pca {
+            let projection = Projection::fit(&inputs, count)?;
+            inputs = Inputs::new(projection.project_all(&inputs).view())?;
+            view.components = Some((projection, inputs.encoder().clone()));
+        }
+        Ok((view, inputs))
+    }
+
+    pub fn encode(&self, features: &[f64]) -> Point {
+        let point = self.encoder.encode(features);
+        match &self.components {
+            Some((projection, encoder)) => encoder.encode(&projection.project(&point)),
+            None => point,
+        }
+    }
+
+    /// Pays for the steps if that is still to do, and otherwise leaves the decision to `decide`.
+    pub fn decide(&self, seen: &Observation, decide: impl FnOnce(Point) -> Decision) -> Decision {
+        if seen.has_paid(&self.steps) {
+            decide(self.encode(seen.features()))
+        } else {
+            Decision::Compute(self.steps.clone())
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! `evaluate`: cross-validates one selector.
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use indicatif::ProgressBar;
+use serde::Serialize;
+use solvefolio_scenario::{Dataset, Folds, Losses, Objective, Scores};
+use solvefolio_select::{Evaluation, Selector, cross_validate};
+
+use super::plans;
+use crate::Global;
+use crate::output::{self, figure};
+use crate::settings::SelectorArgs;
+use crate::source::Source;
+
+/// Cross-validate one selector
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  solvefolio evaluate demo
+  solvefolio evaluate SAT12-ALL --selector pairwise-classification --keep 12 --plans plans.csv")]
+pub struct Evaluate {
+    #[command(flatten)]
+    source: Source,
+    #[command(flatten)]
+    folds: FoldArgs,
+    /// Write each instance's plan to this file: CSV, or JSON schedules if it ends in .json
+    #[arg(long, value_name = "FILE")]
+    plans: Option<PathBuf>,
+    #[command(flatten)]
+    selector: SelectorArgs,
+}
+
+#[derive(clap::Args)]
+pub struct FoldArgs {
+    /// Which repetition of cross-validation to use
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    repetition: usize,
+}
+
+#[derive(Serialize)]
+struct Outcome<'a> {
+    scenario: &'a str,
+    selector: &'a str,
+    folds: usize,
+    #[serde(flatten)]
+    scores: &'a Scores,
+}
+
+impl FoldArgs {
+    pub fn folds(&self, data: &Dataset, global: &Global) -> Result<Folds> {
+        Ok(Folds::of(data, self.repetition, global.seed)?)
+    }
+}
+
+/// Cross-validates, with a tick of `bar` for each fold.
+pub fn evaluate(
+    data: &Dataset,
+    selector: &dyn Selector,
+    folds: &Folds,
+    seed: u64,
+    bar: &ProgressBar,
+) -> Result<Evaluation> {
+    let tick = || {
+        bar.inc(1);
+        ControlFlow::Continue(())
+    };
+    Ok(cross_validate(data, selector, folds, seed, &tick)?)
+}
+
+impl Evaluate {
+    pub fn run(self, global: &Global) -> Result<()> {
+        let config = self.selector.config()?;
+        let data = self.source.dataset()?;
+        let folds = self.folds.folds(&data, global)?;
+        let count = folds.splits().len();
+        let result = evaluate(&data, &config, &folds, global.seed, &output::progress("folds", count))?;
+        if let Some(path) = &self.plans {
+            plans::write(path, &data.instances, &data.algorithms, result.plans.iter().enumerate())?;
+        }
+        if global.json {
+            let outcome = Outcome {
+                scenario: &data.name,
+                selector: &config.selector,
+                folds: count,
+                scores: &result.scores,
+            };
+            return output::print_json(&outcome);
+        }
+        let (instances, algorithms) = (data.len(), data.algorithms.len());
+        output::print(format_args!(
+            "{}: {instances} instances, {algorithms} algorithms, {count} folds\n",
+            data.name
+        ))?;
+        Ok(output::print(summary(&data, &config.selector, &result.losses, &result.scores))?)
+    }
+}
+
+/// The selector between the two baselines, and what it gains.
+pub fn summary(data: &Dataset, selector: &str, losses: &Losses, scores: &Scores) -> String {
+    let (measure, sign) = match data.objective {
+        Objective::Runtime { penalty, .. } => (format!("PAR{penalty}"), 1.0),
+        Objective::Quality { maximize: true } => ("mean (higher is better)".into(), -1.0),
+        Objective::Quality { maximize: false } => ("mean (lower is better)".into(), 1.0),
+    };
+    let row = |name: &str, mean: f64, losses: &[f64]| {
+        let solved = scores
+            .solved
+            .map(|_| losses.iter().filter(|&&loss| data.objective.solves(loss)).count().to_string());
+        [name.into(), figure(sign * mean)].into_iter().chain(solved).collect()
+    };
+    let rows = [
+        [String::new(), measure].into_iter().chain(scores.solved.map(|_| "solved".into())).collect(),
+        row("single best", scores.sbs, &losses.single_best),
+        row(selector, scores.score, &losses.selector),
+        row("virtual best", scores.vbs, &losses.virtual_best),
+    ];
+    let gap =
+        scores.gap_closed.map_or("no gap to close".into(), |gap| format!("gap closed {:.1}%", gap * 100.0));
+    let speedup = scores.speedup.map(|speedup| format!(", speedup {speedup:.2}x")).unwrap_or_default();
+    let penalty = figure(scores.misclassification_penalty);
+    format!("{}\n\n{gap}{speedup}, misclassification penalty {penalty}", output::table(1, rows))
+}
