@@ -55,6 +55,19 @@ pub enum Error {
         /// The nearest name, or all of them.
         hint: String,
     },
+    /// Stored bytes are not what was written.
+    #[error("not a Solvefolio {0}, or a damaged one")]
+    Damaged(&'static str),
+    /// Stored bytes come from a later release.
+    #[error("the {kind} has format version {found}, and this release reads up to {known}; update Solvefolio")]
+    Newer {
+        /// What was stored.
+        kind: &'static str,
+        /// Its version.
+        found: u32,
+        /// The latest that is known here.
+        known: u32,
+    },
     /// The data is well formed, but not enough for what was asked.
     #[error("{0}")]
     Unusable(String),

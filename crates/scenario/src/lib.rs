@@ -16,6 +16,7 @@ mod plan;
 mod plan_file;
 mod schema;
 mod score;
+pub mod stored;
 pub mod table;
 
 pub use dataset::{Dataset, Objective, Scoring};

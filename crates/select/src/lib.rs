@@ -17,7 +17,6 @@ mod registry;
 mod schedule;
 mod selectors;
 mod similarity;
-mod stored;
 mod targets;
 #[cfg(test)]
 mod tests;
@@ -51,19 +50,6 @@ pub enum Error {
         selector: &'static str,
         /// What the scenario lacks.
         needs: &'static str,
-    },
-    /// Stored bytes are not what was written.
-    #[error("not a Solvefolio {0}, or a damaged one")]
-    Damaged(&'static str),
-    /// Stored bytes come from a later release.
-    #[error("the {kind} has format version {found}, and this release reads up to {known}; update Solvefolio")]
-    Newer {
-        /// What was stored.
-        kind: &'static str,
-        /// Its version.
-        found: u32,
-        /// The latest that is known here.
-        known: u32,
     },
     /// A selector built on an outside model was to be stored.
     #[error("a selector built on an outside model cannot be stored")]

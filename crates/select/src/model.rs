@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use solvefolio_scenario::stored::Format;
 use solvefolio_scenario::{
     Dataset, Decision, FeatureSchema, Instances, Objective, Observation, Plan, Policy, Resources, Schedule,
     Step,
 };
 
 use crate::pipeline::Pipeline;
-use crate::stored::Format;
 use crate::{Config, Entry, Error, Explanation, Selector};
 
 const FORMAT: Format = Format { kind: "model", signature: b"solvefolio model\n", version: 1 };
@@ -106,7 +106,7 @@ impl Model {
 
     /// The content of a model file.
     pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
-        FORMAT.seal(&Stored {
+        Ok(FORMAT.seal(&Stored {
             scenario: &self.scenario,
             algorithms: self.algorithms.clone(),
             schema: self.schema.clone(),
@@ -115,7 +115,7 @@ impl Model {
             kept: self.pipeline.kept.clone(),
             presolver: self.pipeline.presolver.clone(),
             selector: &self.pipeline.selector.to_bytes().map_err(|_| Error::NotStorable)?,
-        })
+        })?)
     }
 
     /// Reads the content of a model file.

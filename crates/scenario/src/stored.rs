@@ -8,17 +8,22 @@ use crate::Error;
 pub struct Format {
     /// What messages call it.
     pub kind: &'static str,
+    /// The first bytes of the file.
     pub signature: &'static [u8],
+    /// What is written, counted from 1.
     pub version: u32,
 }
 
 impl Format {
+    /// The bytes of a file that holds `content`.
     pub fn seal(&self, content: &impl Serialize) -> Result<Vec<u8>, Error> {
-        let content = postcard::to_stdvec(content).map_err(|_| Error::NotStorable)?;
+        let content = postcard::to_stdvec(content)
+            .map_err(|_| Error::Unusable(format!("this {} cannot be stored", self.kind)))?;
         Ok([self.signature, &self.version.to_le_bytes(), &crc32fast::hash(&content).to_le_bytes(), &content]
             .concat())
     }
 
+    /// The content of a file, unless it is damaged or newer.
     pub fn open<'a, T: Deserialize<'a>>(&self, bytes: &'a [u8]) -> Result<T, Error> {
         let number = |bytes: &'a [u8]| {
             bytes.split_first_chunk().map(|(number, rest)| (u32::from_le_bytes(*number), rest))
@@ -32,6 +37,7 @@ impl Format {
         whole.and_then(|(_, content)| postcard::from_bytes(content).ok()).ok_or(self.damaged())
     }
 
+    /// The error for content that makes no sense.
     pub fn damaged(&self) -> Error {
         Error::Damaged(self.kind)
     }
