@@ -58,7 +58,8 @@ fn a_pipe_gives_the_values_of_the_file() {
     let folder = folder_with(&[("stdin", FORMULA)]);
     let expected = features(&folder, "stdin").succeeds();
     for arguments in ["", "-"] {
-        let mut child = features(&folder, arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut child =
+            features(&folder, arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         child.stdin.take().unwrap().write_all(FORMULA.as_bytes()).unwrap();
         assert_eq!(String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap(), expected);
     }
@@ -78,7 +79,10 @@ fn a_broken_file_is_named_and_nothing_is_written() {
     let folder = folder_with(&[("good.cnf", FORMULA), ("cut.cnf", &FORMULA[..25]), ("out.csv", "earlier")]);
     let written = || fs::read_to_string(folder.path().join("out.csv")).unwrap();
     let message = features(&folder, "good.cnf cut.cnf absent.cnf -o out.csv").fails();
-    assert!(message.contains("cut.cnf:4: the file is cut short") && message.contains("absent.cnf"), "{message}");
+    assert!(
+        message.contains("cut.cnf:4: the file is cut short") && message.contains("absent.cnf"),
+        "{message}"
+    );
     assert_eq!(written(), "earlier");
     assert_eq!(features(&folder, "good.cnf cut.cnf").exits_with(1), "");
     features(&folder, "cut.cnf good.cnf -o out.csv --keep-going").fails();

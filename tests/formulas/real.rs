@@ -30,7 +30,10 @@ fn every_formula_gives_features_and_no_probe_answers_wrongly() {
         let values = instance["features"].as_object().unwrap();
         assert!(values["nclausesOrig"].as_f64().unwrap() > 0.0);
         let missing = values.iter().filter(|(_, value)| !value.is_number()).collect_vec();
-        assert!(missing.is_empty() || instance["steps"]["base"]["status"] == "presolved", "{path:?}: {missing:?}");
+        assert!(
+            missing.is_empty() || instance["steps"]["base"]["status"] == "presolved",
+            "{path:?}: {missing:?}"
+        );
         // Models are checked as they are found; a refutation needs a second opinion.
         if instance["satisfiable"] == false {
             Formula::read(path).unwrap().write(&mut File::create(&copy).unwrap()).unwrap();
@@ -43,7 +46,8 @@ fn every_formula_gives_features_and_no_probe_answers_wrongly() {
 
 fn values_depend_on_neither_threads_nor_seed() {
     let paths = entries(shared().join("cnf/random")).step_by(5).collect_vec();
-    let table = |count| solvefolio().args(["features", "--threads", count, "--seed", count]).args(&paths).succeeds();
+    let table =
+        |count| solvefolio().args(["features", "--threads", count, "--seed", count]).args(&paths).succeeds();
     let first = table("1");
     assert_eq!(rows(&first).len(), paths.len());
     assert_eq!(first, table("3"));

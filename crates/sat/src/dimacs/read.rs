@@ -18,7 +18,8 @@ const HEADER_LENGTH: usize = 1024;
 /// Ctrl-Z, with which DOS ended text files.
 const DOS_END: u8 = 0x1a;
 
-/// The formula, and whether the text is in the strict form that every solver reads.
+/// The formula, and whether the text is in the strict form that every solver reads:
+/// comments, the header, and one clause a line with single spaces.
 pub(crate) fn read(mut text: impl Read, name: &Path) -> Result<(Formula, bool), Error> {
     let mut parser = Parser { line: 1, ..Parser::default() };
     let problem = |line, fault: Fault| Error::from(Problem::new(name, line, fault.to_string()));
@@ -89,7 +90,7 @@ impl Parser {
     /// The hot loop: valid literals of up to seven digits, each before a space or newline.
     /// Stops at anything else, and says where.
     fn ordinary_literals(&mut self, buffer: &[u8], mut at: usize, end: usize, header: Header) -> usize {
-        let mut line = self.line;
+        let (mut line, mut irregular) = (self.line, self.irregular);
         while at < end {
             let negative = buffer[at] == b'-';
             let start = at + usize::from(negative);
@@ -107,9 +108,10 @@ impl Parser {
                 break;
             }
             line += usize::from(separator == b'\n');
+            irregular |= (number == 0) != (separator == b'\n');
             at = start + digits + 1;
         }
-        self.line = line;
+        (self.line, self.irregular) = (line, irregular);
         at
     }
 
@@ -119,7 +121,7 @@ impl Parser {
         match text {
             [blank, ..] if blank.is_ascii_whitespace() => {
                 self.line += usize::from(*blank == b'\n');
-                self.irregular |= !started || !matches!(blank, b' ' | b'\n');
+                self.irregular = true;
                 Ok(1)
             }
             [first @ (b'c' | b'C'), ..] => {
@@ -144,7 +146,10 @@ impl Parser {
             _ => {
                 let is_end = |byte: &u8| byte.is_ascii_whitespace() || *byte == DOS_END;
                 let length = text.iter().position(is_end).unwrap_or(text.len());
-                self.literal(&text[..length]).map(|()| length)
+                self.literal(&text[..length])?;
+                let ordinary = matches!(text[0], b'-' | b'1'..=b'9') && text.get(length) == Some(&b' ');
+                self.irregular |= !ordinary;
+                Ok(length + usize::from(ordinary))
             }
         }
     }
@@ -165,7 +170,6 @@ impl Parser {
             (_, Some(header)) if numeric && token != b"-0" => header,
             _ => return Err(Fault::BadToken(excerpt(token))),
         };
-        self.irregular |= token[0] == b'+';
         let literal = str::from_utf8(token).ok().and_then(|token| token.parse::<i32>().ok());
         match literal.filter(|literal| literal.unsigned_abs() <= header.variables) {
             None => return Err(Fault::PastVariables(excerpt(token), header.variables)),

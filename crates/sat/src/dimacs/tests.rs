@@ -17,7 +17,10 @@ fn ordinary_spellings_give_the_same_clauses() {
         format!("c{}\np cnf 3 2\n1 -2 0\nc {}\n3 0\n", "x".repeat(3 * CHUNK), "1 ".repeat(CHUNK));
     for (text, strict) in [
         ("p cnf 3 2\n1 -2 0\n3 0\n", true),
-        ("c p cnf 1 1\nc\np cnf 3 2\n 1\n-2  0 3\n\n0 \n", true),
+        ("c p cnf 1 1\nc\np cnf 3 2\n 1\n-2  0 3\n\n0 \n", false),
+        ("c\np cnf 3 2\n1 -2 0\n3 0\n", true),
+        ("p cnf 3 2\n1 -2 0 3 0\n", false),
+        ("p cnf 3 2\n1\n-2 0\n3 0\n", false),
         ("p cnf 3 2\n1 -2 0\n3 0", false),
         ("p  cnf\t3 2 \r\n1\t-2 0\r\n3 0\r\n", false),
         ("c old\rp cnf 3 2\r1 -2 0\r3 0\r", false),
