@@ -20,6 +20,7 @@ mod similarity;
 mod targets;
 #[cfg(test)]
 mod tests;
+pub mod tune;
 mod view;
 
 pub use comparison::{Comparison, Estimate, Row, Standing, compare};
