@@ -11,6 +11,12 @@ pub enum Error {
     /// A file could not be read or written, or is broken.
     #[error(transparent)]
     File(#[from] solvefolio_scenario::Error),
+    /// The program could not be run.
+    #[error(transparent)]
+    Run(#[from] solvefolio_run::Error),
+    /// A model could not be fitted.
+    #[error(transparent)]
+    Learn(#[from] solvefolio_learn::Error),
     /// An argument is out of range, or the data is not enough for what was asked.
     #[error("{0}")]
     Invalid(String),

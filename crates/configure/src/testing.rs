@@ -1,11 +1,12 @@
-//! What the tests of several readers share.
+//! What the tests of several modules share.
 
-use rand::{Rng, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus;
+use ndarray::Array2;
+use rand::Rng;
+use solvefolio_learn::search::{Configuration, Domain, Parameter, Run, Space, Target};
 
 /// Seeded copies of `text`, each with a few characters lost, changed or added.
 pub fn mutations(text: &str) -> impl Iterator<Item = String> {
-    let mut rng = Xoshiro256PlusPlus::seed_from_u64(6);
+    let mut rng = solvefolio_learn::rng(6, 0);
     let alphabet: Vec<_> = text.chars().chain("-09e.,\n{}[]()|=\"é".chars()).collect();
     (0..2000).map(move |_| {
         let mut characters: Vec<_> = text.chars().collect();
@@ -16,4 +17,50 @@ pub fn mutations(text: &str) -> impl Iterator<Item = String> {
         }
         characters.into_iter().collect()
     })
+}
+
+/// Even and odd instances, which want opposite values of the first two parameters. The third has no effect.
+pub struct TwoFamilies;
+
+impl TwoFamilies {
+    pub fn space() -> Space {
+        let parameter =
+            |name: &str, domain, default| Parameter { name: name.into(), domain, default, condition: None };
+        let number = Domain::Numeric { low: 0.0, high: 20.0, integer: true, log: false };
+        let kinds = Domain::Categorical(["a", "b", "c"].map(String::from).into());
+        let parameters = vec![
+            parameter("x", number.clone(), 10.0),
+            parameter("kind", kinds, 2.0),
+            parameter("idle", number, 0.0),
+        ];
+        Space::new(parameters, Vec::new()).unwrap()
+    }
+
+    /// A configuration's time, relative to the best on that instance.
+    pub fn slowdown(configuration: &Configuration, instance: usize) -> f64 {
+        let (family, values) = ((instance % 2) as f64, configuration.values());
+        (1.0 + (values[0].unwrap() - 3.0 - 14.0 * family).powi(2) / 50.0)
+            * if values[1] == Some(family) { 1.0 } else { 1.5 }
+    }
+
+    /// Features that tell the families apart, with noise.
+    pub fn features(&self) -> Array2<f64> {
+        let mut rng = solvefolio_learn::rng(1, 0);
+        Array2::from_shape_fn((self.instances(), 6), |(row, _)| (row % 2) as f64 + rng.gen_range(0.0..0.5))
+    }
+}
+
+impl Target for TwoFamilies {
+    fn instances(&self) -> usize {
+        40
+    }
+
+    fn is_timed(&self) -> bool {
+        true
+    }
+
+    fn run(&self, configuration: &Configuration, instance: usize, cap: f64) -> Option<Run> {
+        let time = Self::slowdown(configuration, instance) * (10 + instance) as f64;
+        Some(Run { cost: time.min(cap), capped: time > cap, seconds: time.min(cap) })
+    }
 }

@@ -116,9 +116,9 @@ impl Family for KnapsackGreedy {
                     (rooms[place], [0, 1].map(|i| knapsack.items[order[place + i]].1));
                 stale |= first.max(second) <= room && first + second > room;
                 rooms[place + 1] = if first <= room { room - first } else { room };
-                for near in place.saturating_sub(1)..=place + 1 {
-                    due[near] = swap_at(&order, near);
-                    swaps.extend(due[near]);
+                for (near, due) in due[..place + 2].iter_mut().enumerate().skip(place.saturating_sub(1)) {
+                    *due = swap_at(&order, near);
+                    swaps.extend(*due);
                 }
                 if swaps.len() > 4 * due.len() {
                     swaps = due.iter().copied().flatten().collect();

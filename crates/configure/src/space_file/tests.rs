@@ -1,0 +1,114 @@
+//! One space in each of the three forms, and damaged forms of them.
+
+use itertools::Itertools;
+
+use super::*;
+use crate::testing::mutations;
+
+const TOML: &str = include_str!("../../testdata/space-1.toml");
+
+const PARAMILS: &str = "\
+restarts {none, luby, geometric} [luby] # a comment
+first [1, 8] [4]il
+factor [1.1,4][2]
+phase{0,1,2}[2.0]
+pre {false, true} [true]
+
+Conditionals:
+first | restarts in {luby, geometric}
+factor | restarts in {geometric}
+Forbidden:
+{restarts=luby, phase=0}
+";
+
+const SMAC: &str = "\
+first | restarts == luby || restarts == geometric && phase >= 0\r
+factor | restarts != none\r
+factor | restarts != 'luby'\r
+restarts categorical {none, luby, geometric} [luby]\r
+first\tinteger [1, 8] [4] log\r
+factor real [1.1, 4e0] [2]\r
+phase ordinal {0, 1, 2} [2]\r
+pre categorical {false, true} [true]\r
+{ (restarts == luby) && (phase < 1) }\r
+";
+
+#[test]
+fn the_three_forms_give_the_same_configurations() {
+    let spaces =
+        [toml_form::parse(TOML), pcs::parse(PARAMILS), pcs::parse(SMAC)].map(|file| file.unwrap().space);
+    let samples = spaces.each_ref().map(|space| {
+        let mut rng = solvefolio_learn::rng(1, 0);
+        (0..500).map(|_| space.sample(&mut rng)).chain([space.default_configuration()]).collect_vec()
+    });
+    assert!(samples.iter().all_equal());
+    for sample in &samples[0] {
+        let &[Some(restarts), first, factor, Some(phase), _] = sample.values() else { panic!("{sample:?}") };
+        assert_eq!((first.is_some(), factor.is_some()), (restarts > 0.0, restarts == 2.0));
+        assert!((restarts, phase) != (1.0, 0.0));
+    }
+}
+
+#[test]
+fn active_parameters_become_arguments() {
+    let SpaceFile { space, flags } = toml_form::parse(TOML).unwrap();
+    let default = space.default_configuration();
+    assert_eq!(
+        flags.arguments(&space, &default),
+        ["-restarts", "luby", "-first", "4", "-phase", "2", "-pre"]
+    );
+    let changed = space.with(&space.with(&default, 0, 2.0).unwrap(), 4, 0.0).unwrap();
+    assert_eq!(
+        flags.arguments(&space, &changed).join(" "),
+        "-restarts geometric -first 4 --grow=2 -phase 2 -no-pre"
+    );
+    assert_eq!(Flags::default().arguments(&space, &default)[3], "--pre=true");
+}
+
+#[test]
+fn two_parameters_can_be_compared() {
+    let space = pcs::parse("low [1, 4] [1]i\nhigh [1, 4] [4]i\n{low >= high}").unwrap().space;
+    assert_eq!(space.enumerate(100).unwrap().len(), 6);
+}
+
+#[test]
+fn faults_name_their_line_and_cause() {
+    let deep = format!("a {{x}} [x]\n{{{}}}", "(".repeat(100_000));
+    for (text, expected) in [
+        ("a {x, y} [z]", "1: parameter 'a': the default 'z' is not among its values"),
+        ("\na [0, 1] [0.5]l", "2: parameter 'a': a log scale needs a range above 0"),
+        ("a [0, 1] [2]", "1: parameter 'a': the default is not among its values"),
+        ("a {x} [x]\na {y} [y]", "2: parameter 'a': it is declared twice"),
+        ("alpha {x} [x]\nb {x} [x]\nb | alpa == x", "3: unknown parameter 'alpa'; did you mean 'alpha'?"),
+        ("a {x, y} [x]\n{a=z}", "2: 'z' is not a value of 'a'"),
+        ("a {x, y} [x]\n{a=x}", "2: this forbids the default configuration"),
+        ("a {x, y} [x]\n{a > x}", "2: the values of 'a' have no order"),
+        ("a [0, 9] [1]\n{a + 1 > 5}", "2: expected 'in' or a comparison such as '==', not '+'"),
+        ("a float [0, 1] [0]", "1: expected 'NAME {A, B} [A]'"),
+        (&deep, "2: brackets are nested more than 64 deep"),
+    ] {
+        let message = pcs::parse(text).unwrap_err().to_string();
+        assert!(message.starts_with(expected), "{message}");
+    }
+    for (text, expected) in [
+        ("[parameters.a]\nrange = [0, 1]", "2: unknown field `range`"),
+        ("\n[parameters.a]\ndefault = 1", "2: parameter 'a': give one of"),
+        ("[parameters.a]\ndefault = true\nwhen = 'a == maybe'", "3: 'maybe' is not a value of 'a'"),
+        ("version = 2", "1: only version 1"),
+    ] {
+        let message = toml_form::parse(text).unwrap_err().to_string();
+        assert!(message.starts_with(expected), "{message}");
+    }
+}
+
+#[test]
+fn damaged_files_cause_no_panic() {
+    let pcs = mutations(PARAMILS).chain(mutations(SMAC)).map(|text| pcs::parse(&text));
+    let mut rng = solvefolio_learn::rng(1, 0);
+    for SpaceFile { space, flags } in pcs.chain(mutations(TOML).map(|text| toml_form::parse(&text))).flatten()
+    {
+        let configuration = space.walk(&space.sample(&mut rng), 3, &mut rng);
+        assert!(space.encode(&configuration).iter().all(|input| (0.0..=1.0).contains(input)));
+        flags.arguments(&space, &configuration);
+    }
+}

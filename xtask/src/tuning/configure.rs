@@ -1,0 +1,92 @@
+//! Configuring MiniSat on generated formulas, scored on formulas of other seeds.
+
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use itertools::Itertools;
+use serde_json::Value;
+
+use crate::formulas::generators::{family, write_family};
+use crate::support::{binary, print_header, print_row, root, timed};
+
+/// A name, and the arguments of `configure`.
+type Method = (&'static str, &'static [&'static str]);
+
+const ON_ONE_FAMILY: &[Method] = &[
+    ("model", &["best"]),
+    ("iterated local search", &["best", "--strategy", "local"]),
+    ("random search with racing", &["best", "--strategy", "random"]),
+    ("random search", &["best", "--strategy", "random", "--no-racing"]),
+];
+
+const ON_A_MIX: &[Method] = &[
+    ("one configuration", &["best"]),
+    ("per instance, forest", &["per-instance", "--model", "forest"]),
+    ("per instance, SVR", &["per-instance", "--model", "svm"]),
+];
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// One family compares the searches; several compare one configuration with one per instance
+    #[arg(long, value_delimiter = ',', default_value = "threshold")]
+    families: Vec<String>,
+    /// The hardness of each family's formulas, or of all
+    #[arg(long, value_delimiter = ',', default_value = "0.3")]
+    hardness: Vec<f64>,
+    /// Formulas of each family, to search on and again to score on
+    #[arg(long, default_value_t = 30)]
+    formulas: usize,
+    /// Each search's budget, in CPU seconds of MiniSat
+    #[arg(long, default_value_t = 30.0)]
+    seconds: f64,
+    #[arg(long, default_value_t = 3)]
+    seeds: u64,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<()> {
+        let (binary, folder) = (binary()?, tempfile::tempdir()?);
+        for (name, &hardness) in self.families.iter().zip(self.hardness.iter().cycle()) {
+            for (part, seed) in [("train", 1), ("test", 2)] {
+                write_family(
+                    &folder.path().join(part),
+                    family(name)?,
+                    self.formulas,
+                    hardness..hardness,
+                    seed,
+                )?;
+            }
+        }
+        print_header(&["Method", "Trials", "Default's PAR10", "PAR10", "Speedup", "Speedup by seed"]);
+        for &(name, arguments) in if self.families.len() == 1 { ON_ONE_FAMILY } else { ON_A_MIX } {
+            let run = |seed| self.configure(&binary, folder.path(), arguments, seed);
+            let results: Vec<_> = (1..=self.seeds).map(run).try_collect()?;
+            let all = |pointer| -> Option<Vec<f64>> {
+                results.iter().map(|json| json.pointer(pointer)?.as_f64()).collect()
+            };
+            let mean = |pointer| Some(all(pointer)?.iter().sum::<f64>() / results.len() as f64);
+            let (default, score) =
+                mean("/held_out/0/score").zip(mean("/held_out/1/score")).context("no held-out score")?;
+            print_row(&[
+                name.into(),
+                mean("/trials").map(|trials| format!("{trials:.0}")).unwrap_or_default(),
+                format!("{default:.3}"),
+                format!("{score:.3}"),
+                format!("{:.2}x", default / score),
+                all("/held_out/1/speedup").iter().flatten().map(|speedup| format!("{speedup:.2}")).join(", "),
+            ]);
+        }
+        Ok(())
+    }
+
+    fn configure(&self, binary: &Path, folder: &Path, method: &[&str], seed: u64) -> Result<Value> {
+        let options = format!(
+            "train --test test --solver minisat --cutoff 10 --run-time {} --seed {seed} --threads 1 -o result --json",
+            self.seconds
+        );
+        let mut command = Command::new(binary);
+        command.current_dir(folder).arg("configure").args(method).arg(root().join("docs/minisat.toml"));
+        Ok(serde_json::from_str(&timed(command.args(options.split(' ')))?.0)?)
+    }
+}
