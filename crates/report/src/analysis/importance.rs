@@ -1,0 +1,73 @@
+//! Which features tell solvers apart: permutation importance on held-out instances.
+
+use itertools::Itertools;
+use ndarray::{Array2, Axis};
+use rand::seq::SliceRandom;
+use rayon::prelude::*;
+use solvefolio_learn::{Error, Forest, ForestSettings, Inputs, derive_seed, most_informative, rng};
+use solvefolio_scenario::Dataset;
+
+const PARTS: usize = 3;
+/// The most held-out instances of each part on which features are shuffled.
+const MOST_TESTED: usize = 150;
+/// Shuffling takes time in the square of the number of features, so more than these are filtered first.
+const MOST_FEATURES: usize = 300;
+
+/// For each feature, its share of the error that shuffling features adds to a forest's prediction of how
+/// much better or worse than the others each solver is. All are zero if no feature helps.
+pub fn importances(data: &Dataset, seed: u64) -> Result<Vec<f64>, Error> {
+    let mut targets = match data.objective.cutoff() {
+        Some(cutoff) => data.loss.mapv(|loss| (loss / cutoff).ln_1p()),
+        None => data.loss.clone(),
+    };
+    targets.rows_mut().into_iter().for_each(|mut row| row -= row.mean().unwrap_or(0.0));
+    let mut rows = (0..data.len()).collect_vec();
+    rows.shuffle(&mut rng(seed, PARTS));
+    let added = rows.par_chunks(rows.len().div_ceil(PARTS)).enumerate().map(|(part, test)| {
+        let train = rows.chunks(rows.len().div_ceil(PARTS)).enumerate().filter(|(other, _)| *other != part);
+        let train = train.flat_map(|(_, rows)| rows).copied().collect_vec();
+        let test = &test[..test.len().min(MOST_TESTED)];
+        added_errors(&data.instances.values, &targets, &train, test, derive_seed(seed, part))
+    });
+    let added: Vec<_> = added.collect::<Result<_, _>>()?;
+    let total = |feature: usize| added.iter().map(|part| part[feature]).sum::<f64>().max(0.0);
+    let totals = (0..data.instances.values.ncols()).map(total).collect_vec();
+    let sum = totals.iter().sum::<f64>().max(f64::MIN_POSITIVE);
+    Ok(totals.into_iter().map(|total| total / sum).collect())
+}
+
+fn added_errors(
+    values: &Array2<f64>,
+    targets: &Array2<f64>,
+    train: &[usize],
+    test: &[usize],
+    seed: u64,
+) -> Result<Vec<f64>, Error> {
+    let mut added = vec![0.0; values.ncols()];
+    if train.is_empty() {
+        return Ok(added);
+    }
+    let (seen, wanted) = (values.select(Axis(0), train), targets.select(Axis(0), train));
+    let mut inputs = Inputs::new(seen.view())?;
+    if inputs.width() > MOST_FEATURES {
+        inputs = Inputs::of_columns(seen.view(), &most_informative(&inputs, wanted.view(), MOST_FEATURES))?;
+    }
+    let settings = ForestSettings { trees: 24, min_leaf: 3, ..ForestSettings::default() };
+    let forest = Forest::fit(&inputs, wanted.view(), None, &settings, seed);
+    let columns = inputs.encoder().columns();
+    // The rows are in random order, so taking a value from the next one shuffles it.
+    for (&row, &donor) in test.iter().circular_tuple_windows() {
+        let error = |point: &[f64]| {
+            let predicted = forest.predict(&inputs.encoder().encode(point));
+            predicted.iter().zip(targets.row(row)).map(|(a, b)| (a - b).powi(2)).sum::<f64>()
+        };
+        let mut point = values.row(row).to_vec();
+        let intact = error(&point);
+        for &column in &columns {
+            point[column] = values[[donor, column]];
+            added[column] += error(&point) - intact;
+            point[column] = values[[row, column]];
+        }
+    }
+    Ok(added)
+}
