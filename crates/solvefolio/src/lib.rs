@@ -1,3 +1,80 @@
 //! Algorithm selection: evaluate selectors, and pick and run the best solver per instance.
+//!
+//! A [`Scenario`] holds runs and features as they were recorded; [`load`] reads one from a folder, and
+//! [`table`] from CSV. A [`Dataset`] is its scored form, which selectors learn from.
+//!
+//! # Evaluating a selector
+//!
+//! ```
+//! use solvefolio::{Config, Dataset, Scoring};
+//!
+//! # let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/analysis/tables-v1");
+//! let scenario = solvefolio::load(folder)?.scenario;
+//! let data = Dataset::new(&scenario, &Scoring::default())?;
+//! let selector = Config { trees: Some(50), ..Config::named("regression") };
+//! let scores = solvefolio::evaluate(&data, &selector, 1)?.scores;
+//! assert!(scores.vbs <= scores.score && scores.score < scores.sbs);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Adding a selector
+//!
+//! A [`Selector`] learns a [`Policy`], which gives the next step on an instance from an [`Observation`].
+//! That shows a feature only once its step is paid for, and never a run's result, so a selector cannot cheat.
+//!
+//! ```
+//! use solvefolio::{Dataset, Decision, Error, Observation, Policy, Scoring, Selector};
+//!
+//! /// Splits the instances at the mean of the first feature, and runs each side's best algorithm.
+//! struct Stump;
+//!
+//! struct Split {
+//!     steps: Vec<usize>,
+//!     threshold: f64,
+//!     best: [usize; 2],
+//! }
+//!
+//! impl Selector for Stump {
+//!     fn fit(&self, train: &Dataset, _seed: u64) -> Result<Box<dyn Policy>, Error> {
+//!         let values = train.instances.values.column(0);
+//!         let threshold = values.mean().unwrap_or(0.0);
+//!         let side = |above| (0..train.len()).filter(move |&row| (values[row] > threshold) == above);
+//!         let best = [false, true].map(|above| train.single_best(side(above)));
+//!         Ok(Box::new(Split { steps: train.instances.schema.default_steps(), threshold, best }))
+//!     }
+//! }
+//!
+//! impl Policy for Split {
+//!     fn decide(&self, seen: &Observation) -> Decision {
+//!         if !seen.has_paid(&self.steps) {
+//!             return Decision::Compute(self.steps.clone());
+//!         }
+//!         seen.run_best([self.best[usize::from(seen.features()[0] > self.threshold)]])
+//!     }
+//! }
+//!
+//! # let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/analysis/tables-v1");
+//! let data = Dataset::new(&solvefolio::load(folder)?.scenario, &Scoring::default())?;
+//! let scores = solvefolio::evaluate(&data, &Stump, 1)?.scores;
+//! assert!(scores.gap_closed > Some(0.9));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+mod folder;
 pub mod library;
+
+pub use solvefolio_report::{Report, Study};
+pub use solvefolio_scenario::{
+    Dataset, Decision, Folds, Instances, Losses, Objective, Observation, Plan, Policy, Scenario, Scores,
+    Scoring, Slot, Step, table,
+};
+pub use solvefolio_select::{Config, Error, Evaluation, Model, Selector, compare, cross_validate, quietly};
+
+pub use self::folder::{Format, load, load_folder, save};
+
+/// Cross-validates `selector` on the scenario's own folds, or on ten seeded ones if it has none.
+///
+/// The scores are those of `solvefolio evaluate --seed`. [`cross_validate`] takes other folds, and reports progress.
+pub fn evaluate(data: &Dataset, selector: &dyn Selector, seed: u64) -> Result<Evaluation, Error> {
+    cross_validate(data, selector, &Folds::of(data, 1, seed)?, seed, &quietly)
+}

@@ -60,6 +60,11 @@ pub fn inspect(folder: &Path) -> Inspection {
     Inspection { scenario, errors: folder.errors, warnings: folder.warnings }
 }
 
+/// What would make results on `scenario` misleading, wherever it was read from.
+pub fn suspicions(scenario: &Scenario) -> Vec<String> {
+    suspects::find(scenario).into_iter().map(|(_, message)| message).collect()
+}
+
 /// As [`inspect`], and also warns of data that would make results misleading.
 pub fn check(folder: &Path) -> Inspection {
     let mut inspection = inspect(folder);

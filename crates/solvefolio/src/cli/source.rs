@@ -1,66 +1,232 @@
-//! The `SCENARIO` argument, and how its runs are scored.
+//! The `SCENARIO` argument or the tables in its place, and how its runs are scored.
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail, ensure};
 use solvefolio::library::Library;
-use solvefolio_scenario::{Dataset, Scenario, Scoring, aslib};
+use solvefolio_scenario::table::{self, Goal, Loaded, Sheet, Tables};
+use solvefolio_scenario::{Dataset, Error, Problem, Scenario, Scoring, aslib};
 
 use crate::output;
 
 /// One scenario.
 #[derive(clap::Args)]
 pub struct Source {
-    /// A scenario folder, or the name of an ASlib scenario
-    scenario: PathBuf,
+    /// A scenario folder, or the name of an ASlib scenario; or give --performance
+    #[arg(required_unless_present = "performance", conflicts_with_all = TABLES_ONLY)]
+    scenario: Option<PathBuf>,
     #[command(flatten)]
-    scoring: ScoringArgs,
+    data: DataArgs,
 }
 
 /// One scenario or more.
 #[derive(clap::Args)]
 pub struct Sources {
-    /// Scenario folders, or names of ASlib scenarios
-    #[arg(value_name = "SCENARIO", required = true)]
+    /// Scenario folders, or names of ASlib scenarios; or give --performance
+    #[arg(value_name = "SCENARIO", required_unless_present = "performance", conflicts_with_all = TABLES_ONLY)]
     scenarios: Vec<PathBuf>,
     #[command(flatten)]
-    scoring: ScoringArgs,
+    data: DataArgs,
 }
 
+const TABLES_ONLY: [&str; 5] = ["performance", "features", "feature_costs", "maximize", "minimize"];
+const HEADING: &str = "Data";
+
 #[derive(clap::Args)]
-struct ScoringArgs {
-    /// The performance measure to score [default: the scenario's first]
-    #[arg(long, value_name = "NAME")]
+struct DataArgs {
+    /// CSV table of runs: a column per algorithm, or the columns instance, algorithm, time and perhaps status
+    #[arg(long, value_name = "FILE", help_heading = HEADING)]
+    performance: Option<PathBuf>,
+    /// CSV table with a row per instance and a column per feature
+    #[arg(long, value_name = "FILE", help_heading = HEADING)]
+    features: Option<PathBuf>,
+    /// CSV table of the seconds that each instance's features took
+    #[arg(long, value_name = "FILE", help_heading = HEADING, requires = "features")]
+    feature_costs: Option<PathBuf>,
+    /// The numbers are runtimes with this time limit. For a folder, it lowers the limit
+    #[arg(long, value_name = "S", help_heading = HEADING, group = "goal")]
+    cutoff: Option<f64>,
+    /// The numbers are scores, and more is better
+    #[arg(long, help_heading = HEADING, group = "goal", alias = "maximise")]
+    maximize: bool,
+    /// The numbers are costs other than time, and less is better
+    #[arg(long, help_heading = HEADING, group = "goal", alias = "minimise")]
+    minimize: bool,
+    /// CSV table of each instance's fold [default: the scenario's, or 10 seeded ones]
+    #[arg(long, value_name = "FILE", help_heading = HEADING)]
+    folds: Option<PathBuf>,
+    /// CSV table of each instance's family; a family stays in one fold
+    #[arg(long, value_name = "FILE", help_heading = HEADING)]
+    groups: Option<PathBuf>,
+    /// The performance measure or column to score [default: the scenario's first]
+    #[arg(long, value_name = "NAME", help_heading = HEADING)]
     measure: Option<String>,
     /// An unsolved instance costs this many cutoffs
-    #[arg(long, value_name = "K", default_value_t = 10.0)]
+    #[arg(long, value_name = "K", help_heading = HEADING, default_value_t = 10.0)]
     par: f64,
+    #[arg(from_global)]
+    seed: u64,
 }
 
 impl Source {
+    /// The folder, the name or the table of runs.
+    pub fn path(&self) -> &Path {
+        self.scenario.as_ref().or(self.data.performance.as_ref()).expect("clap requires one of them")
+    }
+
+    /// Whether it is read from CSV, and not from ASlib's files.
+    pub fn is_tables(&self) -> bool {
+        self.scenario.as_deref().is_none_or(table::is_folder)
+    }
+
+    /// The errors, and the warnings with all that is legal but suspect.
+    pub fn check(&self) -> Result<(Vec<Problem>, Vec<Problem>)> {
+        if !self.is_tables() {
+            let aslib::Inspection { errors, warnings, .. } = aslib::check(&locate(self.path())?);
+            if !errors.is_empty()
+                || [&self.data.folds, &self.data.groups] == [&None; 2] && self.data.cutoff.is_none()
+            {
+                return Ok((errors, warnings));
+            }
+        }
+        match self.data.load(self.scenario.as_deref()) {
+            Ok(Loaded { scenario, mut warnings }) => {
+                let suspicions = aslib::suspicions(&scenario).into_iter();
+                warnings.extend(suspicions.map(|message| Problem::new(self.path(), None, message)));
+                Ok((Vec::new(), warnings))
+            }
+            Err(error) => match error.downcast_ref() {
+                Some(Error::Invalid(errors)) => Ok((errors.clone(), Vec::new())),
+                _ => Err(error),
+            },
+        }
+    }
+
+    pub fn scenario(&self) -> Result<Scenario> {
+        self.data.load(self.scenario.as_deref()).map(with_warnings_shown)
+    }
+
     pub fn dataset(&self) -> Result<Dataset> {
-        self.scoring.dataset(&read(&self.scenario)?)
+        self.data.dataset(&self.scenario()?)
+    }
+
+    /// Refuses to write over a table that is read.
+    pub fn check_output(&self, output: &Path) -> Result<()> {
+        self.data.check_output(output)
     }
 }
 
 impl Sources {
+    pub fn scenarios(&self) -> Result<Vec<Scenario>> {
+        let mut sources: Vec<_> = self.scenarios.iter().map(|scenario| Some(scenario.as_path())).collect();
+        sources.extend(self.data.performance.as_ref().map(|_| None));
+        sources.into_iter().map(|source| self.data.load(source).map(with_warnings_shown)).collect()
+    }
+
     pub fn datasets(&self) -> Result<Vec<Dataset>> {
-        self.scenarios.iter().map(|scenario| self.scoring.dataset(&read(scenario)?)).collect()
+        self.scenarios()?.iter().map(|scenario| self.data.dataset(scenario)).collect()
+    }
+
+    pub fn scoring(&self) -> Scoring {
+        self.data.scoring()
+    }
+
+    /// Refuses to write over a table that is read.
+    pub fn check_output(&self, output: &Path) -> Result<()> {
+        self.data.check_output(output)
     }
 }
 
-impl ScoringArgs {
-    fn dataset(&self, scenario: &Scenario) -> Result<Dataset> {
-        Ok(Dataset::new(scenario, &Scoring { measure: self.measure.clone(), penalty: self.par })?)
+impl DataArgs {
+    fn load(&self, scenario: Option<&Path>) -> Result<Loaded> {
+        let mut loaded = match (scenario, &self.performance) {
+            (Some(scenario), _) => self.folder(scenario)?,
+            (None, Some(performance)) => self.tables(performance)?,
+            (None, None) => bail!("give a scenario, or --performance"),
+        };
+        let (folds, groups) = (sheet(&self.folds)?, sheet(&self.groups)?);
+        loaded.warnings.extend(table::assign_folds(
+            &mut loaded.scenario,
+            folds.as_ref(),
+            groups.as_ref(),
+            self.seed,
+        )?);
+        Ok(loaded)
     }
+
+    fn folder(&self, scenario: &Path) -> Result<Loaded> {
+        ensure!(
+            !scenario.is_file(),
+            "{} is a file; give a table of runs as --performance",
+            scenario.display()
+        );
+        let mut loaded = solvefolio::load_folder(locate(scenario)?)?;
+        if let Some(cutoff) = self.cutoff {
+            let Scenario { name, measures, cutoff: own, .. } = &mut loaded.scenario;
+            ensure!(
+                measures.iter().any(|measure| measure.runtime),
+                "{name} has no runtimes for --cutoff to limit"
+            );
+            let limit = own.replace(cutoff).unwrap_or(f64::MAX);
+            ensure!(
+                cutoff > 0.0 && cutoff <= limit,
+                "--cutoff must be above 0 and at most {limit}, where {name}'s runs end"
+            );
+        }
+        Ok(loaded)
+    }
+
+    fn tables(&self, performance: &Path) -> Result<Loaded> {
+        let goal = match self.cutoff {
+            Some(cutoff) => Goal::Runtime(cutoff),
+            None if self.maximize => Goal::Maximize,
+            None if self.minimize => Goal::Minimize,
+            None => bail!(
+                "say what the numbers in {} are: --cutoff SECONDS for runtimes, or --maximize or --minimize for scores",
+                performance.display()
+            ),
+        };
+        let (features, feature_costs) = (sheet(&self.features)?, sheet(&self.feature_costs)?);
+        let measure = self.measure.clone();
+        Ok(Tables { performance: Sheet::read(performance)?, goal, measure, features, feature_costs }
+            .join()?)
+    }
+
+    fn scoring(&self) -> Scoring {
+        // Of a table, only the column to score is read.
+        Scoring { measure: self.measure.clone().filter(|_| self.performance.is_none()), penalty: self.par }
+    }
+
+    fn dataset(&self, scenario: &Scenario) -> Result<Dataset> {
+        if self.performance.is_some() && self.features.is_none() {
+            output::note("warning: without --features, a selector cannot tell instances apart");
+        }
+        Ok(Dataset::new(scenario, &self.scoring())?)
+    }
+
+    fn check_output(&self, output: &Path) -> Result<()> {
+        let Ok(target) = output.canonicalize() else { return Ok(()) };
+        let tables = [&self.performance, &self.features, &self.feature_costs, &self.folds, &self.groups];
+        let is_read =
+            tables.into_iter().flatten().any(|table| table.canonicalize().is_ok_and(|table| table == target));
+        ensure!(!is_read, "{} is an input; choose another file for the output", output.display());
+        Ok(())
+    }
+}
+
+fn sheet(path: &Option<PathBuf>) -> Result<Option<Sheet>> {
+    Ok(path.as_deref().map(Sheet::read).transpose()?)
+}
+
+fn with_warnings_shown(Loaded { scenario, warnings }: Loaded) -> Scenario {
+    warnings.iter().for_each(|warning| output::note(format_args!("warning: {warning}")));
+    scenario
 }
 
 /// Reads the scenario that a folder or name stands for, and shows the warnings.
 pub fn read(scenario: &Path) -> Result<Scenario> {
-    let inspection = aslib::inspect(&locate(scenario)?);
-    inspection.warnings.iter().for_each(|warning| output::note(format_args!("warning: {warning}")));
-    Ok(inspection.into_scenario()?)
+    Ok(with_warnings_shown(solvefolio::load_folder(locate(scenario)?)?))
 }
 
 /// The folder that a folder or name stands for, downloaded if need be.

@@ -1,13 +1,12 @@
 //! `check`: validates a scenario.
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use serde_json::json;
-use solvefolio_scenario::aslib;
 
-use crate::{Global, output, source};
+use crate::source::Source;
+use crate::{Global, output};
 
 /// List a scenario's errors, and what is legal but suspect
 #[derive(clap::Args)]
@@ -15,13 +14,13 @@ use crate::{Global, output, source};
     after_help = "Example:\n  solvefolio check QBF-2016\n\nThe exit code is 1 if there is an error, and 0 if there are only warnings."
 )]
 pub struct Check {
-    /// A scenario folder, or the name of an ASlib scenario
-    scenario: PathBuf,
+    #[command(flatten)]
+    source: Source,
 }
 
 impl Check {
     pub fn run(self, global: &Global) -> Result<ExitCode> {
-        let aslib::Inspection { errors, warnings, .. } = aslib::check(&source::locate(&self.scenario)?);
+        let (errors, warnings) = self.source.check()?;
         if global.json {
             output::print_json(
                 &json!({ "valid": errors.is_empty(), "errors": errors, "warnings": warnings }),
@@ -30,7 +29,7 @@ impl Check {
             errors.iter().try_for_each(|error| output::print(format_args!("error: {error}")))?;
             warnings.iter().try_for_each(|warning| output::print(format_args!("warning: {warning}")))?;
             let verdict = if errors.is_empty() { "valid" } else { "not valid" };
-            let (path, errors, warnings) = (self.scenario.display(), errors.len(), warnings.len());
+            let (path, errors, warnings) = (self.source.path().display(), errors.len(), warnings.len());
             output::print(format_args!("{path} is {verdict} (errors: {errors}, warnings: {warnings})"))?;
         }
         Ok(if errors.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })

@@ -16,32 +16,42 @@ use crate::source::Sources;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   solvefolio compare demo
-  solvefolio compare SAT11-HAND SAT11-RAND --selectors default,regression,sunny")]
+  solvefolio compare SAT11-HAND SAT11-RAND --selectors default,regression,sunny
+
+Without --selectors, it compares all.")]
 pub struct Compare {
     #[command(flatten)]
     sources: Sources,
-    /// The selectors; each runs where it applies [default: all]
-    #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = selector_names())]
-    selectors: Vec<String>,
-    /// Also compare the selector of this TOML file
-    #[arg(long, value_name = "FILE")]
-    config: Vec<PathBuf>,
     #[command(flatten)]
     folds: FoldArgs,
+    #[command(flatten)]
+    contenders: Contenders,
+}
+
+/// Several selectors, and settings for all of them.
+#[derive(clap::Args)]
+pub struct Contenders {
+    /// The selectors; each runs where it applies
+    #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = selector_names())]
+    selectors: Vec<String>,
+    /// Also take the selector of this TOML file
+    #[arg(long, value_name = "FILE")]
+    config: Vec<PathBuf>,
     #[command(flatten)]
     settings: Settings,
 }
 
 impl Compare {
     pub fn run(self, global: &Global) -> Result<()> {
-        let (labels, configs) = self.contenders()?;
+        let contenders =
+            self.contenders.configs(&SELECTORS.iter().map(|entry| entry.about.name).collect_vec())?;
         let datasets = self.sources.datasets()?;
         let mut jobs = Vec::new();
         for data in &datasets {
             let applies = |config: &Config| {
                 Entry::named(&config.selector).is_ok_and(|entry| entry.about.applies_to(data))
             };
-            let chosen = labels.iter().zip(&configs).filter(|(_, config)| applies(config)).collect_vec();
+            let chosen = contenders.iter().filter(|(_, config)| applies(config)).collect_vec();
             ensure!(!chosen.is_empty(), "none of these selectors applies to {}", data.name);
             jobs.push((data, self.folds.folds(data, global)?, chosen));
         }
@@ -64,11 +74,14 @@ impl Compare {
         let comparison = compare(&borrowed.collect_vec(), global.seed);
         if global.json { output::print_json(&comparison) } else { Ok(output::print(table(&comparison))?) }
     }
+}
 
-    fn contenders(&self) -> Result<(Vec<String>, Vec<Config>)> {
+impl Contenders {
+    /// Each with its label; the `usual` ones unless others are named.
+    pub fn configs(&self, usual: &[&str]) -> Result<Vec<(String, Config)>> {
         let mut labels = self.selectors.iter().unique().cloned().collect_vec();
         if labels.is_empty() {
-            labels = SELECTORS.iter().map(|entry| entry.about.name.into()).collect();
+            labels = usual.iter().map(|&name| name.into()).collect();
         }
         let mut configs = labels.iter().map(|name| Config::named(name)).collect_vec();
         for path in &self.config {
@@ -77,7 +90,7 @@ impl Compare {
         }
         let configs: Vec<_> = configs.iter().map(|config| self.settings.applied_to(config)).try_collect()?;
         self.settings.check_read(&configs)?;
-        Ok((labels, configs))
+        Ok(labels.into_iter().zip(configs).collect())
     }
 }
 

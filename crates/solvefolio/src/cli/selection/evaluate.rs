@@ -72,6 +72,7 @@ pub fn evaluate(
 impl Evaluate {
     pub fn run(self, global: &Global) -> Result<()> {
         let config = self.selector.config()?;
+        self.plans.iter().try_for_each(|path| self.source.check_output(path))?;
         let data = self.source.dataset()?;
         let folds = self.folds.folds(&data, global)?;
         let count = folds.splits().len();

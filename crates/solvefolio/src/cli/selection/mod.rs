@@ -1,8 +1,8 @@
 //! Commands that evaluate, train and apply selectors.
 
 mod check;
-mod compare;
-mod evaluate;
+pub mod compare;
+pub mod evaluate;
 mod fetch;
 mod plans;
 mod predict;

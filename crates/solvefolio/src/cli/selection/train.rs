@@ -28,6 +28,7 @@ pub struct Train {
 impl Train {
     pub fn run(self, global: &Global) -> Result<()> {
         let config = self.selector.config()?;
+        self.source.check_output(&self.output)?;
         let data = self.source.dataset()?;
         let spinner = output::spinner("training");
         let model = Model::train(&data, &config, global.seed)?;
