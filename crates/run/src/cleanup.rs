@@ -46,7 +46,7 @@ pub fn clean_up_and(exit: impl FnOnce()) {
 }
 
 /// On Ctrl-C or SIGTERM, calls `last_words`, cleans up, and dies of that signal.
-pub fn clean_up_on_signals(last_words: fn()) {
+pub fn clean_up_on_signals(last_words: impl FnOnce() + Send + 'static) {
     // Without a handler the signal still ends us, and only temporary files stay behind.
     let Ok(mut signals) = Signals::new([SIGINT, SIGTERM]) else { return };
     std::thread::spawn(move || {

@@ -1,9 +1,13 @@
 //! Commands that run real solvers.
 
+mod account;
 mod builtin;
 mod collect;
 mod init;
 mod limits;
+mod play;
+mod run;
+mod solve;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -14,6 +18,8 @@ use crate::Global;
 pub enum Command {
     Init(init::Init),
     Collect(collect::Collect),
+    Solve(solve::Solve),
+    Run(run::Run),
     #[command(hide = true)]
     Builtin(builtin::Builtin),
     /// Do one task of the job array that `collect --slurm` submitted
@@ -33,6 +39,8 @@ impl Command {
         match self {
             Self::Init(command) => command.run(global),
             Self::Collect(command) => command.run(global),
+            Self::Solve(command) => command.run(global),
+            Self::Run(command) => command.run(global),
             Self::Builtin(command) => command.run(global),
             Self::SlurmTask { order, task } => {
                 solvefolio_run::clean_up_on_signals(|| ());

@@ -1,0 +1,75 @@
+//! `run`: applying a model in any domain.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+use itertools::Itertools;
+use solvefolio_run::{Domain, OUTPUT_LIMIT};
+
+use super::account::Account;
+use super::play::{PlayOptions, conclude, play};
+use crate::settings::read_model;
+use crate::{Global, output};
+
+/// Run the solvers that a model picks for an instance of any domain
+///
+/// Prints the output of the solver that succeeds, and says on standard error which that was. Fails if none does.
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  solvefolio run planners.model task.pddl --portfolio planners.toml --timeout 300"
+)]
+pub struct Run {
+    /// A model from `train`
+    model: PathBuf,
+    /// The instance's file
+    instance: PathBuf,
+    #[command(flatten)]
+    options: PlayOptions,
+}
+
+impl Run {
+    pub fn run(self, global: &Global) -> Result<ExitCode> {
+        let session = self.options.session(None, global);
+        solvefolio_run::clean_up_on_signals(|| ());
+        let (portfolio, model) = (self.options.portfolio()?, read_model(&self.model)?);
+        let account = play(&model, &portfolio, &self.instance, session, || {
+            output::note("error: the time was up before the instance was read");
+            1
+        })?;
+        if conclude() {
+            print(&account, &portfolio.domain, global.json)?;
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn print(account: &Account, domain: &Domain, json: bool) -> Result<()> {
+    let outcome = account.winner().map(|run| &run.outcome);
+    let mut printed = outcome.map(|outcome| outcome.output.clone()).unwrap_or_default();
+    if *domain == Domain::Sat {
+        account.record.answer.write(&mut printed)?;
+    } else if printed.len() == OUTPUT_LIMIT {
+        output::note(format_args!(
+            "warning: only the last {} MiB of the output were kept",
+            OUTPUT_LIMIT >> 20
+        ));
+    }
+    let solved = outcome.is_some() || account.record.answer.exit_code() != 0;
+    if json {
+        let mut result = account.json();
+        result["solved"] = solved.into();
+        result["quality"] = outcome.and_then(|outcome| outcome.quality).into();
+        result["exit_code"] = outcome.and_then(|outcome| outcome.exit_code).into();
+        result["output"] = String::from_utf8_lossy(&printed).into();
+        output::print_json(&result)?;
+    } else {
+        output::note(account.lines().join("\n"));
+        io::stdout().lock().write_all(&printed)?;
+    }
+    if !solved {
+        bail!("no solver succeeded");
+    }
+    Ok(())
+}
