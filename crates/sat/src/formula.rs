@@ -19,8 +19,9 @@ pub struct Formula {
 impl Formula {
     /// Reads a DIMACS file, plain or compressed; `-` is standard input.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let (text, compressed) = input::decompress(input::open_raw(path)?).map_err(Error::io(path))?;
-        let (mut formula, strict) = dimacs::read(text, path)?;
+        let name = input::name(path);
+        let (text, compressed) = input::decompress(input::open_raw(path)?).map_err(Error::io(name))?;
+        let (mut formula, strict) = dimacs::read(text, name)?;
         formula.plain = strict && !compressed && input::can_reopen(path) && !formula.is_sparse();
         Ok(formula)
     }

@@ -26,6 +26,11 @@ pub(crate) fn open_raw(path: &Path) -> Result<Box<dyn Read>, Error> {
     Ok(Box::new(File::open(path).map_err(Error::io(path))?))
 }
 
+/// What messages call the input.
+pub(crate) fn name(path: &Path) -> &Path {
+    if path == "-" { "stdin".as_ref() } else { path }
+}
+
 /// Whether opening `path` again, in this process or another, gives the same bytes.
 pub(crate) fn can_reopen(path: &Path) -> bool {
     path != "-" && !path.starts_with("/dev/stdin") && !path.starts_with("/dev/fd") && path.is_file()

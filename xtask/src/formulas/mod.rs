@@ -2,6 +2,7 @@
 
 mod bench_features;
 pub mod generators;
+mod scenario;
 
 use std::path::PathBuf;
 
@@ -11,6 +12,7 @@ use anyhow::Result;
 pub enum Task {
     BenchFeatures(bench_features::BenchFeatures),
     Generate(Generate),
+    Scenario(scenario::Measure),
 }
 
 impl Task {
@@ -18,6 +20,7 @@ impl Task {
         match self {
             Self::BenchFeatures(task) => task.run(),
             Self::Generate(task) => task.run(),
+            Self::Scenario(task) => task.run(),
         }
     }
 }

@@ -51,7 +51,7 @@ impl Extractor {
     pub fn formula(&mut self) -> Result<Arc<Formula>, Error> {
         let formula = match (&self.formula, &self.piped) {
             (Some(formula), _) => return Ok(formula.clone()),
-            (None, Some(bytes)) => Formula::parse(&bytes[..], &self.path)?,
+            (None, Some(bytes)) => Formula::parse(&bytes[..], input::name(&self.path))?,
             (None, None) => Formula::read(&self.path)?,
         };
         Ok(self.formula.insert(Arc::new(formula)).clone())

@@ -1,0 +1,62 @@
+//! A convolutional network on the instance's file as an image, after Loreggia et al.
+
+use itertools::Itertools;
+use ndarray::Axis;
+use serde::{Deserialize, Serialize};
+use solvefolio_learn::{ConvNet, IMAGE_SIDE};
+use solvefolio_scenario::{Dataset, Decision, Observation, Policy};
+
+use crate::registry::{Job, Method};
+use crate::{About, Error, targets};
+
+/// Training shows the network about so many images, within these bounds on the passes over all.
+const SHOWINGS: usize = 20_000;
+const EPOCHS: (usize, usize) = (5, 100);
+
+#[derive(Serialize, Deserialize)]
+pub struct Image {
+    steps: Vec<usize>,
+    pixels: Vec<usize>,
+    network: ConvNet,
+}
+
+/// The features that are pixels. A dataset's are sorted by name, which is row by row.
+fn pixels(data: &Dataset) -> Vec<usize> {
+    data.instances.schema.features.iter().positions(|feature| feature.name.starts_with("pixel_")).collect()
+}
+
+impl Method for Image {
+    const ABOUT: About = About {
+        name: "image",
+        summary: "A convolutional network on the instance's file as a grey image",
+        settings: &[],
+        lacks: |data| {
+            let complete = pixels(data).len() == IMAGE_SIDE * IMAGE_SIDE;
+            (!complete).then_some("the feature step 'image', which 'collect --steps image' records")
+        },
+    };
+
+    fn fit(job: &Job) -> Result<Self, Error> {
+        let (instances, pixels) = (&job.data.instances, pixels(job.data));
+        let steps = instances.schema.steps.iter();
+        let steps = steps.positions(|step| step.provides.iter().any(|f| pixels.binary_search(f).is_ok())).collect_vec();
+        let images = instances.values.select(Axis(1), &pixels);
+        let epochs = (SHOWINGS / instances.len()).clamp(EPOCHS.0, EPOCHS.1);
+        let network = ConvNet::fit(images.view(), targets::contrasts(job.data).view(), epochs, job.seed)?;
+        Ok(Self { steps: instances.schema.with_requirements(&steps), pixels, network })
+    }
+
+    fn steps(&self) -> Vec<usize> {
+        self.steps.clone()
+    }
+}
+
+impl Policy for Image {
+    fn decide(&self, seen: &Observation) -> Decision {
+        if !seen.has_paid(&self.steps) {
+            return Decision::Compute(self.steps.clone());
+        }
+        let image = self.pixels.iter().map(|&pixel| seen.features()[pixel]).collect_vec();
+        seen.run_best(targets::ascending(&self.network.predict(&image)))
+    }
+}

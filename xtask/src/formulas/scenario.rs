@@ -1,0 +1,57 @@
+//! Measuring the scenario that the binary embeds.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::Result;
+use solvefolio_scenario::aslib;
+
+use super::generators::write_suite;
+use crate::support::{binary, root, run};
+
+const CUTOFF: &str = "2";
+
+/// Measure the built-in solvers on generated formulas, and replace the embedded scenario
+#[derive(clap::Args)]
+pub struct Measure {
+    /// Runs at once
+    #[arg(long, default_value_t = 1)]
+    threads: usize,
+}
+
+/// Where the embedded scenario lies.
+pub fn folder() -> PathBuf {
+    root().join("crates/sat/data/demo")
+}
+
+/// Writes the scenario's formulas. Their paths below `folder` are its instance names.
+pub fn write_formulas(folder: &Path) -> Result<Vec<PathBuf>> {
+    write_suite(folder, 40, 0.0..0.85, 1)
+}
+
+impl Measure {
+    pub fn run(self) -> Result<()> {
+        // Kept between calls, so that a measurement that was stopped resumes.
+        let work = root().join("target/scenario");
+        write_formulas(&work.join("formulas"))?;
+        // A copy, since a build during the measurement would change the solvers.
+        let program = work.join("solvefolio");
+        std::fs::copy(binary()?, &program)?;
+        let solvefolio =
+            |arguments: &str| run(Command::new(&program).current_dir(&work).args(arguments.split(' ')));
+        solvefolio("init --builtin --force -o portfolio.toml")?;
+        solvefolio(&format!(
+            "collect portfolio.toml formulas -o runs --name demo --steps all --clock cpu --cutoff {CUTOFF} --threads {}",
+            self.threads
+        ))?;
+
+        let mut scenario = aslib::read(&work.join("runs"))?;
+        for record in &mut scenario.features.records {
+            // Seven digits halve the text that is embedded, and lose nothing that a model could use.
+            for value in record.values.iter_mut().chain(&mut record.costs) {
+                *value = format!("{value:.6e}").parse()?;
+            }
+        }
+        Ok(aslib::write(&scenario, &folder())?)
+    }
+}
