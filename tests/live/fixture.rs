@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use itertools::Itertools;
 use solvefolio_scenario::{Scenario, Status, aslib};
 
-use crate::support::solvefolio;
+use crate::support::{Expect, solvefolio};
 
 /// Its only model is -1 2 3.
 pub const SATISFIABLE: &str = "p cnf 3 3\n1 2 0\n-1 0\n-2 3 0\n";
@@ -70,6 +70,21 @@ impl Folder {
         self.call(&format!("collect p.toml in -o out --json {options}"))
     }
 
+    /// Writes `m`, a model that needs no features and prefers the solvers in the order given.
+    pub fn ranking(&self, solvers: &[&str]) -> &Self {
+        self.train(solvers, "--selector single-best")
+    }
+
+    /// Writes `m`, a model from tables with a cutoff of 1 s, on which the solvers are ever slower.
+    pub fn train(&self, solvers: &[&str], options: &str) -> &Self {
+        let times = (1..=solvers.len()).map(|rank| rank as f64 / 100.0).join(",");
+        self.write("times.csv", &format!("instance,{}\nx,{times}\ny,{times}\n", solvers.join(",")));
+        self.write("features.csv", "instance,nvarsOrig\nx,1\ny,2\n");
+        let tables = "--performance times.csv --features features.csv --cutoff 1";
+        self.call(&format!("train {tables} -o m {options}")).succeeds();
+        self
+    }
+
     pub fn scenario(&self) -> Scenario {
         aslib::read(&self.path("out")).unwrap()
     }
@@ -109,6 +124,13 @@ impl Drop for Background {
         let _ = self.0.kill();
         let _ = self.0.wait();
     }
+}
+
+/// The runs in the JSON of `solve` or `run`, each as `solver:status`.
+pub fn runs_in(json: &str) -> Vec<String> {
+    let result: serde_json::Value = serde_json::from_str(json).unwrap();
+    let runs = result["runs"].as_array().unwrap().iter();
+    runs.map(|run| format!("{}:{}", run["solver"], run["status"]).replace('"', "")).collect()
 }
 
 pub fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {

@@ -2,11 +2,16 @@
 
 mod collect;
 mod fixture;
+mod run;
 mod slurm;
+mod solve;
 mod survivors;
 
 use crate::support::Trial;
 
 pub fn tests() -> Vec<Trial> {
-    [collect::tests, slurm::tests, survivors::tests].into_iter().flat_map(|tests| tests()).collect()
+    [collect::tests, solve::tests, run::tests, slurm::tests, survivors::tests]
+        .into_iter()
+        .flat_map(|tests| tests())
+        .collect()
 }

@@ -13,19 +13,19 @@ use super::fixture::{Background, Folder, HONEST, SATISFIABLE, wait_until};
 use crate::support::{Expect, Trial, tests};
 
 /// Ignores signals, and starts a child and a daemon. All three write their ids to `ids`.
-pub const STUBBORN: &str = "trap '' TERM INT HUP; sleep 100 & echo $! >> ids; \
+const STUBBORN: &str = "trap '' TERM INT HUP; sleep 100 & echo $! >> ids; \
     (setsid sh -c 'echo $$ >> ids; exec sleep 100' &); echo $$ >> ids; wait";
 
 pub fn tests() -> Vec<Trial> {
-    tests![no_solver_outlives_collect, twenty_kills_lose_no_run_and_repeat_none]
+    tests![no_solver_outlives_collect, no_solver_outlives_solve, twenty_kills_lose_no_run_and_repeat_none]
 }
 
-pub fn all_gone(folder: &Folder) -> bool {
+fn all_gone(folder: &Folder) -> bool {
     folder.lines("ids").iter().all(|id| kill(Pid::from_raw(id.parse().unwrap()), None).is_err())
 }
 
 /// Sends each signal to the command alone, and to its process group as a terminal does.
-pub fn assert_no_survivor(folder: &Folder, arguments: &str) {
+fn assert_no_survivor(folder: &Folder, arguments: &str) {
     for (signal, group) in
         [Signal::SIGINT, Signal::SIGTERM, Signal::SIGKILL].into_iter().cartesian_product([false, true])
     {
@@ -49,6 +49,18 @@ fn no_solver_outlives_collect() {
     assert_no_survivor(&folder, "collect p.toml in -o out --cutoff 100");
     assert_eq!(folder.journal().len(), 1, "an interrupted run is no result");
     folder.write("ids", "").collect("--cutoff 1").succeeds();
+    assert!(folder.lines("ids").len() == 3 && all_gone(&folder));
+}
+
+fn no_solver_outlives_solve() {
+    let folder = Folder::new();
+    folder.write("a.cnf", &format!("{SATISFIABLE}%\n0\n"));
+    folder.portfolio("", &[("stubborn", STUBBORN)]).ranking(&["stubborn", "absent"]);
+    let solve = "solve a.cnf --model m --portfolio p.toml";
+    assert_no_survivor(&folder, solve);
+    assert!(
+        folder.write("ids", "").call(&format!("{solve} --timeout 1")).succeeds().ends_with("s UNKNOWN\n")
+    );
     assert!(folder.lines("ids").len() == 3 && all_gone(&folder));
 }
 

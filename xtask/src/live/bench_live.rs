@@ -61,7 +61,7 @@ impl BenchLive {
         }
         match self.all_solvers {
             true => support::run(&mut self.command(binary, "init --force")?)?,
-            false => suite::small_portfolio()?.write(&self.folder.join("portfolio.toml"))?,
+            false => suite::small_portfolio(&self.folder)?.write(&self.folder.join("portfolio.toml"))?,
         }
         let collect =
             format!("collect portfolio.toml formulas -o runs --cutoff {CUTOFF} --clock cpu --threads 1");

@@ -52,12 +52,12 @@ pub fn write_formulas(folder: &Path) -> Result<()> {
 /// The solvers that can be measured in half an hour on one core.
 ///
 /// probSAT ends itself after a second: on unsatisfiable formulas it would use more time than all the rest.
-pub fn small_portfolio() -> Result<Portfolio> {
+pub fn small_portfolio(folder: &Path) -> Result<Portfolio> {
     let brief = ["sh", "-c", r#"ulimit -t 1; exec solvefolio builtin probsat "$0""#].map(String::from);
     let solvers = [
         ("cadical".into(), Solver::preset("cadical")?),
         ("clasp".into(), Solver::preset("clasp")?),
         ("probsat-1s".into(), Solver::command(brief.into())),
     ];
-    Ok(Portfolio { solvers: solvers.into(), ..Portfolio::default() })
+    Ok(Portfolio { solvers: solvers.into(), folder: Some(folder.into()), ..Portfolio::default() })
 }

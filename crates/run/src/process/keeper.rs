@@ -1,8 +1,8 @@
 //! The keeper: a small process between us and a solver, which sees to it that nothing outlives the run.
 //!
-//! No handler of ours runs on SIGKILL, so the cleaning up falls to another process. The keeper has a session
-//! of its own, adopts every orphan below it, and learns of our death from the kernel. It is forked and never
-//! calls exec, so that it starts at once and needs no executable. In return, all code here must be
+//! No handler of ours runs on SIGKILL, so the cleaning up falls to another process. The keeper has a process
+//! group of its own, adopts every orphan below it, and learns of our death from the kernel. It is forked and
+//! never calls exec, so that it starts at once and needs no executable. In return, all code here must be
 //! async-signal-safe: system calls only, and no allocation or lock.
 #![allow(unsafe_code)]
 
@@ -15,7 +15,7 @@ use nix::libc;
 use nix::sys::resource::{Resource, UsageWho, getrusage, setrlimit};
 use nix::sys::signal::{SigHandler, SigSet, Signal, kill, killpg, signal};
 use nix::sys::time::TimeValLike;
-use nix::unistd::{ForkResult, Pid, alarm, fork, getpid, getppid, setpgid, setsid};
+use nix::unistd::{ForkResult, Pid, alarm, fork, getpid, getppid, setpgid};
 
 /// Tells the keeper to pass SIGTERM on to the solver.
 const WARN: Signal = Signal::SIGUSR1;
@@ -82,7 +82,7 @@ fn split(owner: Pid, report: RawFd) -> nix::Result<()> {
         // SAFETY: no handler is installed.
         unsafe { signal(inherited, SigHandler::SigDfl) }?;
     }
-    setsid()?;
+    setpgid(getpid(), getpid())?;
     #[cfg(target_os = "linux")]
     nix::sys::prctl::set_child_subreaper(true)?;
     follow(owner, END)?;
