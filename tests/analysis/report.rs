@@ -6,7 +6,7 @@ use super::{Tables, fixture};
 use crate::support::{Expect, Need, Trial, shared, tests};
 
 const CHROMIUM: Need = Need::Program("chromium");
-const SOLVER_PLOTS: [&str; 9] = [
+const SOLVER_PLOTS: [&str; 8] = [
     "cactus",
     "ecdf",
     "statuses",
@@ -15,7 +15,6 @@ const SOLVER_PLOTS: [&str; 9] = [
     "correlation",
     "shapley",
     "marginal",
-    "portfolio-sizes",
 ];
 
 pub fn tests() -> Vec<Trial> {
@@ -79,7 +78,7 @@ fn names_stay_text_in_exports() {
 fn names_stay_text_in_a_typeset_table() {
     let tables = Tables::new();
     tables.run("report TABLES --export .").succeeds();
-    let files = ["selectors", "solvers", "portfolios", "features", "feature-steps"];
+    let files = ["selectors", "solvers", "portfolios", "all-features", "feature-steps"];
     let inputs = files.map(|name| format!("\\input{{./{name}.tex}}\\par")).concat();
     // In place of booktabs, which a small installation lacks.
     let rules = r"\let\toprule\hline\let\midrule\hline\let\bottomrule\hline";
@@ -109,7 +108,12 @@ fn real_scenarios_are_drawn_and_compared() {
         ["CSP-2010", "SAT20-MAIN", "OPENML-WEKA-2017"].map(|name| shared().join("aslib").join(name));
     tables.run("report --selectors knn,isac").args(scenarios).succeeds();
     let findings = open(&tables);
-    for plot in ["critical-difference", "2-SAT20-MAIN-solver-maps", "3-OPENML-WEKA-2017-cactus"] {
+    for plot in [
+        "critical-difference",
+        "2-SAT20-MAIN-portfolio-sizes",
+        "2-SAT20-MAIN-solver-maps",
+        "3-OPENML-WEKA-2017-cactus",
+    ] {
         assert!(has(&findings, "drawn", plot), "{findings}");
     }
 }

@@ -12,10 +12,24 @@ pub fn rounded(value: f64, digits: i32) -> String {
     }
 }
 
+/// Numbers with the same decimals, so that they line up: as many as give the largest four digits.
+pub fn aligned(values: &[f64]) -> Vec<String> {
+    let largest =
+        values.iter().map(|value| value.abs()).filter(|value| value.is_finite()).fold(0.0, f64::max);
+    let model = rounded(largest, 4);
+    let decimals = model.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+    let text = |&value: &f64| match value.is_finite() && !model.contains('e') {
+        true => format!("{:.decimals$}", value + 0.0),
+        false => rounded(value, 4),
+    };
+    values.iter().map(text).collect()
+}
+
 /// A share as a whole percentage. What is not all or nothing does not look it.
 pub fn percent(share: f64) -> String {
-    let decimals = usize::from((0.995..1.0).contains(&share) || (share > 0.0 && share < 0.005));
-    format!("{:.*}%", decimals, 100.0 * share).replace('-', "−")
+    let tenths = (1000.0 * share).round() + 0.0;
+    let decimals = usize::from((995.0..1000.0).contains(&tenths) || (1.0..=5.0).contains(&tenths.abs()));
+    format!("{:.*}%", decimals, tenths / 10.0).replace('-', "−")
 }
 
 /// `a, b and c`.
@@ -54,7 +68,11 @@ mod tests {
     #[test]
     fn numbers_keep_their_meaning_when_rounded() {
         let shown = [12345.6, 3.24159, 0.012345, -0.0, 2e-9].map(|value| rounded(value, 3));
+        assert_eq!(aligned(&[261.04, 0.0067, f64::NAN]), ["261.0", "0.0", "–"]);
         assert_eq!(shown, ["12346", "3.24", "0.0123", "0", "2.0e-9"]);
-        assert_eq!([0.624, 0.997, 1.0, 0.002, -0.1].map(percent), ["62%", "99.7%", "100%", "0.2%", "−10%"]);
+        assert_eq!(
+            [0.624, 0.997, 1.0 - 1e-15, 0.002, -1e-15, -0.1].map(percent),
+            ["62%", "99.7%", "100%", "0.2%", "0%", "−10%"]
+        );
     }
 }

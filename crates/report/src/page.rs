@@ -109,8 +109,12 @@ impl Report {
     }
 
     /// The conclusion on each scenario in a sentence, after that on all of them.
-    pub fn verdicts(&self) -> Vec<&str> {
-        self.all_chapters().map(|chapter| chapter.answer.verdict.as_str()).collect()
+    pub fn verdicts(&self) -> Vec<String> {
+        let verdict = |Chapter { prefix, name, answer, .. }: &Chapter| match prefix.is_empty() {
+            true => answer.verdict.clone(),
+            false => format!("{name}: {}", answer.verdict),
+        };
+        self.all_chapters().map(verdict).collect()
     }
 
     /// The name and text of a file for each plot (SVG), and of three for each table (CSV, Markdown, LaTeX).

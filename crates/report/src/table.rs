@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::format::{percent, printable, rounded};
+use crate::format::{aligned, percent, printable};
 
 /// A cell: what is shown, and the exact number behind it.
 #[derive(Clone, Debug)]
@@ -12,6 +12,16 @@ pub struct Cell {
 }
 
 impl Cell {
+    /// A column of measurements.
+    pub fn numbers(values: impl IntoIterator<Item = f64>) -> Vec<Self> {
+        let values = values.into_iter().collect_vec();
+        aligned(&values)
+            .into_iter()
+            .zip(values)
+            .map(|(text, value)| Self { text, number: Some(value) })
+            .collect()
+    }
+
     pub fn share(share: f64) -> Self {
         Self { text: if share.is_finite() { percent(share) } else { "–".into() }, number: Some(share) }
     }
@@ -20,12 +30,6 @@ impl Cell {
 impl From<&str> for Cell {
     fn from(text: &str) -> Self {
         Self { text: printable(text), number: None }
-    }
-}
-
-impl From<f64> for Cell {
-    fn from(number: f64) -> Self {
-        Self { text: rounded(number, 4), number: Some(number) }
     }
 }
 
@@ -147,8 +151,9 @@ mod tests {
 
     #[test]
     fn names_stay_text_in_every_form() {
-        let table =
-            Table::default().with("Solver", ["=1+1", "[a_b]|<i>\n\\x%"]).with("Loss", [-1.23456, f64::NAN]);
+        let table = Table::default()
+            .with("Solver", ["=1+1", "[a_b]|<i>\n\\x%"])
+            .with("Loss", Cell::numbers([-1.23456, f64::NAN]));
         assert_eq!(table.csv(), "\"Solver\",\"Loss\"\n\"'=1+1\",-1.23456\n\"[a_b]|<i> \\x%\",\"\"\n");
         assert_eq!(
             table.markdown(),

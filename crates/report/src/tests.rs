@@ -47,9 +47,10 @@ fn a_telling_feature_makes_selection_pay() {
 
 #[test]
 fn a_useless_feature_is_not_said_to_pay() {
-    let runs = |row| if row % 2 == 0 { "1,50" } else { "50,1" };
+    let runs = |row| if row / 11 % 2 == 0 { "1,50" } else { "50,1" };
     let report = report(&[study(Goal::Runtime(100.0), runs, Some(|_| 7))]);
     assert!(!report.verdicts()[0].starts_with("Selection pays"), "{:?}", report.verdicts());
+    assert!(!report.html().contains("Most telling"));
 }
 
 #[test]

@@ -30,22 +30,27 @@ pub fn importances(data: &Dataset, seed: u64) -> Result<Vec<f64>, Error> {
         added_errors(&data.instances.values, &targets, &train, test, derive_seed(seed, part))
     });
     let added: Vec<_> = added.collect::<Result<_, _>>()?;
-    let total = |feature: usize| added.iter().map(|part| part[feature]).sum::<f64>().max(0.0);
+    // Shuffling also moves the error of a forest that has learned only noise.
+    let has_learned = added.iter().map(|part| part.0).sum::<f64>() > 0.0;
+    let total = |feature: usize| {
+        if has_learned { added.iter().map(|part| part.1[feature]).sum::<f64>().max(0.0) } else { 0.0 }
+    };
     let totals = (0..data.instances.values.ncols()).map(total).collect_vec();
     let sum = totals.iter().sum::<f64>().max(f64::MIN_POSITIVE);
     Ok(totals.into_iter().map(|total| total / sum).collect())
 }
 
+/// The error that a forest saves against predicting the mean, and the error that shuffling each feature adds.
 fn added_errors(
     values: &Array2<f64>,
     targets: &Array2<f64>,
     train: &[usize],
     test: &[usize],
     seed: u64,
-) -> Result<Vec<f64>, Error> {
-    let mut added = vec![0.0; values.ncols()];
+) -> Result<(f64, Vec<f64>), Error> {
+    let (mut saved, mut added) = (0.0, vec![0.0; values.ncols()]);
     if train.is_empty() {
-        return Ok(added);
+        return Ok((saved, added));
     }
     let (seen, wanted) = (values.select(Axis(0), train), targets.select(Axis(0), train));
     let mut inputs = Inputs::new(seen.view())?;
@@ -54,20 +59,22 @@ fn added_errors(
     }
     let settings = ForestSettings { trees: 24, min_leaf: 3, ..ForestSettings::default() };
     let forest = Forest::fit(&inputs, wanted.view(), None, &settings, seed);
-    let columns = inputs.encoder().columns();
+    let (columns, mean) =
+        (inputs.encoder().columns(), wanted.mean_axis(Axis(0)).unwrap_or_default().to_vec());
     // The rows are in random order, so taking a value from the next one shuffles it.
     for (&row, &donor) in test.iter().circular_tuple_windows() {
-        let error = |point: &[f64]| {
-            let predicted = forest.predict(&inputs.encoder().encode(point));
+        let miss = |predicted: &[f64]| {
             predicted.iter().zip(targets.row(row)).map(|(a, b)| (a - b).powi(2)).sum::<f64>()
         };
+        let error = |point: &[f64]| miss(&forest.predict(&inputs.encoder().encode(point)));
         let mut point = values.row(row).to_vec();
         let intact = error(&point);
+        saved += miss(&mean) - intact;
         for &column in &columns {
             point[column] = values[[donor, column]];
             added[column] += error(&point) - intact;
             point[column] = values[[row, column]];
         }
     }
-    Ok(added)
+    Ok((saved, added))
 }

@@ -3,9 +3,11 @@
 use itertools::Itertools;
 use ndarray::Array2;
 
-/// The search for each size looks at about this many losses, divided by the size. Counting them, and not
-/// seconds, gives the same report on every machine.
-const BUDGET: usize = 200_000_000;
+/// The search for one size looks at about this many losses. Counting them, and not seconds, gives the same
+/// report on every machine.
+const BUDGET: usize = 250_000_000;
+/// Once a size is not proven, larger ones would not be either, and get only this for swaps.
+const SWAP_BUDGET: usize = 10_000_000;
 /// No larger portfolio is looked for.
 const LARGEST: usize = 100;
 
@@ -26,13 +28,14 @@ pub fn best_portfolios(loss: &Array2<f64>) -> Vec<Portfolio> {
     let mut search = Search { columns, worst, budget: 0, members: Vec::new(), total: f64::INFINITY };
     let all = (0..loss.ncols()).collect_vec();
     let bound = search.best_of(&all);
-    let mut portfolios = Vec::new();
+    let mut portfolios: Vec<Portfolio> = Vec::new();
     for size in 1..=all.len().min(LARGEST) {
-        search.budget = BUDGET / size.pow(2).min(100);
+        let tries_proof = portfolios.last().is_none_or(|last| last.proven);
+        search.budget = if tries_proof { BUDGET } else { SWAP_BUDGET };
         (search.members, search.total) = search.extended(search.members.clone());
         while search.swap() {}
         let is_complete = search.best_of(&search.members) == bound;
-        let proven = is_complete || search.branch(&mut Vec::new(), &all, size);
+        let proven = is_complete || tries_proof && search.branch(&mut Vec::new(), &all, size);
         let members = search.members.iter().copied().sorted().collect();
         portfolios.push(Portfolio { members, loss: search.total / loss.nrows() as f64, proven });
         if search.best_of(&search.members) == bound {
@@ -40,6 +43,17 @@ pub fn best_portfolios(loss: &Array2<f64>) -> Vec<Portfolio> {
         }
     }
     portfolios
+}
+
+/// By how much `losses` undercut `best` in total. Several running sums let it use vector instructions.
+fn saving(best: &[f64], losses: &[f64]) -> f64 {
+    let undercut = |best: f64, loss: f64| if best > loss { best - loss } else { 0.0 };
+    let ((best, best_rest), (losses, losses_rest)) = (best.as_chunks::<8>(), losses.as_chunks::<8>());
+    let mut sums = [0.0; 8];
+    for (best, losses) in best.iter().zip(losses) {
+        (0..8).for_each(|lane| sums[lane] += undercut(best[lane], losses[lane]));
+    }
+    sums.into_iter().chain(best_rest.iter().zip(losses_rest).map(|(&best, &loss)| undercut(best, loss))).sum()
 }
 
 struct Search {
@@ -65,9 +79,7 @@ impl Search {
     fn gains(&mut self, members: &[usize], candidates: &[usize]) -> (f64, Vec<(usize, f64)>) {
         self.budget = self.budget.saturating_sub((members.len() + candidates.len()) * self.worst.len());
         let best = self.best_of(members);
-        let gain =
-            |solver: usize| best.iter().zip(&self.columns[solver]).map(|(a, b)| (a - b).max(0.0)).sum();
-        let gains = candidates.iter().map(|&solver| (solver, gain(solver)));
+        let gains = candidates.iter().map(|&solver| (solver, saving(&best, &self.columns[solver])));
         (best.iter().sum(), gains.sorted_by(|a: &(_, f64), b| b.1.total_cmp(&a.1)).collect())
     }
 

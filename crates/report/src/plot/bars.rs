@@ -20,6 +20,8 @@ pub struct Bars<'a> {
     pub layers: Vec<Layer>,
     /// The ends of a whisker on each bar, or none at all.
     pub whiskers: Vec<(f64, f64)>,
+    /// The axis goes at least this far.
+    pub reach: f64,
 }
 
 impl<'a> Bars<'a> {
@@ -36,6 +38,7 @@ impl<'a> Bars<'a> {
             names,
             layers: vec![Layer { name: label.into(), colour, values }],
             whiskers: Vec::new(),
+            reach: 0.0,
         }
     }
 
@@ -48,7 +51,7 @@ impl<'a> Bars<'a> {
             Frame { corner: (left, top), size: (self.width - left - 22.0, pitch * rows as f64 + 2.0) };
         let totals = (0..rows).map(|row| self.layers.iter().map(|layer| layer.values[row]).sum());
         let scale = Scale::linear(
-            totals.chain(self.whiskers.iter().flat_map(|&(low, high)| [low, high])).chain([0.0]),
+            totals.chain(self.whiskers.iter().flat_map(|&(low, high)| [low, high])).chain([0.0, self.reach]),
         );
         let x = |value: f64| frame.at(scale.share(value), 0.0).0;
 

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::canvas::{self, Anchor, Canvas, Point, Stroke};
 use super::frame::{Axis, Frame, MARGIN};
-use super::{GREY, INK, PALETTE, WIDE};
+use super::{GREY, INK, MUTED, PALETTE, WIDE};
 
 const HEIGHT: f64 = 400.0;
 
@@ -41,6 +41,11 @@ impl Curve {
             if index == 0 { 2.8 } else { 1.8 },
             DASHES[index % DASHES.len()],
         )
+    }
+
+    /// One of a few that the plot is not about.
+    pub fn beside(name: &str, index: usize) -> Self {
+        Self::new(name, MUTED, 1.0, ["6 3", "1 2", "8 2 1 2"][index % 3])
     }
 
     /// One of many, which the legend calls `crowd`.

@@ -24,8 +24,9 @@ impl Axis {
         Self { counts: true, ..Self::new(label, Scale::linear([from as f64, to as f64])) }
     }
 
-    fn ticks(&self) -> Vec<(f64, String)> {
-        let ticks = self.scale.ticks().into_iter();
+    /// For an axis of `length` pixels.
+    fn ticks(&self, length: f64) -> Vec<(f64, String)> {
+        let ticks = self.scale.ticks((length / 48.0).clamp(2.5, 10.0)).into_iter();
         if !self.counts {
             return ticks.collect();
         }
@@ -48,7 +49,7 @@ impl Frame {
     }
 
     pub fn draw_x_axis(self, canvas: &mut Canvas, axis: &Axis) {
-        for (value, label) in axis.ticks() {
+        for (value, label) in axis.ticks(self.size.0) {
             let share = axis.scale.share(value);
             let (x, y) = self.at(share, 0.0);
             canvas.line([(x, y + 4.0), self.at(share, 1.0)], Stroke::solid(GRID, 1.0));
@@ -60,7 +61,7 @@ impl Frame {
     }
 
     pub fn draw_axes(self, canvas: &mut Canvas, x_axis: &Axis, y_axis: &Axis) {
-        for (value, label) in y_axis.ticks() {
+        for (value, label) in y_axis.ticks(self.size.1) {
             let share = y_axis.scale.share(value);
             let (x, y) = self.at(0.0, share);
             canvas.line([(x - 4.0, y), self.at(1.0, share)], Stroke::solid(GRID, 1.0));

@@ -75,16 +75,16 @@ pub fn instance_map(points: &[Point], names: &[String], regions: &[Region], uncl
 
 /// A small copy of the map for each region, which needs no colours however many there are.
 pub fn map_per_region(points: &[Point], regions: &[Region]) -> String {
-    const COLUMNS: usize = 6;
-    let (width, height) = (WIDE / COLUMNS as f64, 132.0);
+    let columns = if canvas::widest(regions.iter().map(|region| region.name)) > 130.0 { 4 } else { 6 };
+    let (width, height) = (WIDE / columns as f64, 132.0);
     let frame = Frame { corner: (3.0, 22.0), size: (width - 6.0, height - 26.0) };
     let places = placed(points, frame);
     let crowd = places.iter().copied().unique_by(|&(x, y)| (x as i32 / 3, y as i32 / 3)).collect_vec();
-    let mut canvas = Canvas::new(WIDE, height * regions.len().div_ceil(COLUMNS) as f64);
+    let mut canvas = Canvas::new(WIDE, height * regions.len().div_ceil(columns) as f64);
     for (index, region) in regions.iter().enumerate() {
-        let (x, y) = (width * (index % COLUMNS) as f64, height * (index / COLUMNS) as f64);
+        let (x, y) = (width * (index % columns) as f64, height * (index / columns) as f64);
         canvas.group(&format!(r#"transform="translate({x} {y})" font-size="11""#), |canvas| {
-            let label = format!("{} ({})", shortened(region.name, 20), region.rows.len());
+            let label = format!("{} ({})", shortened(region.name, canvas::LONGEST_NAME), region.rows.len());
             canvas.hinted(region.name, |canvas| canvas.text((4.0, 13.0), Anchor::Start, &label));
             outline(canvas, frame);
             canvas.dots(crowd.iter().copied(), GRID, 3.5);

@@ -36,8 +36,8 @@ impl Scale {
         (warp(value.clamp(self.low, self.high)) - warp(self.low)) / (warp(self.high) - warp(self.low))
     }
 
-    /// Round values within the range, with their labels.
-    pub fn ticks(self) -> Vec<(f64, String)> {
+    /// Round values within the range, with their labels. A linear scale has about `most` or fewer.
+    pub fn ticks(self, most: f64) -> Vec<(f64, String)> {
         let label = |value: f64, step: f64| match step.log10().floor() as i32 {
             exponent @ -5..=5 => format!("{:.*}", (-exponent).max(0) as usize, value + 0.0),
             _ if value == 0.0 => "0".into(),
@@ -48,7 +48,7 @@ impl Scale {
                 (self.low.log10().round() as i32..=self.high.log10().floor() as i32).map(|e| 10f64.powi(e));
             return powers.map(|value| (value, label(value, value * 1.01))).collect();
         }
-        let least = (self.high - self.low) / 7.0;
+        let least = (self.high - self.low) / most;
         let unit = 10f64.powf(least.log10().floor());
         let step = [1.0, 2.0, 5.0].into_iter().map(|times| times * unit).find(|&step| step >= least);
         let step = step.unwrap_or(10.0 * unit);
@@ -63,7 +63,7 @@ mod tests {
 
     #[test]
     fn ticks_are_round_and_within_the_range() {
-        let labels = |scale: Scale| scale.ticks().into_iter().map(|(_, label)| label).join(" ");
+        let labels = |scale: Scale| scale.ticks(7.0).into_iter().map(|(_, label)| label).join(" ");
         assert_eq!(labels(Scale::linear([0.0, 1614.0])), "0 500 1000 1500");
         assert_eq!(labels(Scale::linear([-0.31, 0.3])), "-0.3 -0.2 -0.1 0.0 0.1 0.2 0.3");
         assert_eq!(labels(Scale::linear([0.0, 0.0])), "0.0 0.2 0.4 0.6 0.8 1.0");

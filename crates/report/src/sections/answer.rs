@@ -100,9 +100,16 @@ fn outcome(survey: &Survey, leading: &Outcome) -> Answer {
         ));
     }
 
+    let best = survey.ranking[0];
+    let single_best = match leading.losses.single_best == survey.losses(best) {
+        true => format!("the single best solver, {},", survey.solver(best)),
+        false => format!(
+            "the solver that was best in training (on all instances, that is {})",
+            survey.solver(best)
+        ),
+    };
     let how_much = format!(
-        "Always running the single best solver, {}, scores {}. Knowing the best solver of every instance (the virtual best) would score {}.",
-        survey.solver(survey.ranking[0]),
+        "Always running {single_best} scores {}. Knowing the best solver of every instance (the virtual best) would score {}.",
         survey.amount(scores.sbs),
         survey.amount(scores.vbs),
     );
@@ -135,12 +142,18 @@ fn picks(survey: &Survey) -> String {
         format!("{} ({})", survey.solver(solver), percent(picks[solver] as f64 / survey.data.len() as f64))
     };
     let most = and_list(&used.iter().take(NAMED).map(share).collect_vec());
-    format!("The selector's main choice falls on {}, most often on {most}.", counted(used.len(), "solver"))
+    match used.len() {
+        0..=NAMED => format!("The selector's main choice falls on {most}."),
+        count => format!("The selector's main choice falls on {count} solvers, most often on {most}."),
+    }
 }
 
 fn portfolio(survey: &Survey) -> String {
     let enough = survey.portfolios.iter().find(|portfolio| survey.gap_closed(portfolio.loss) >= ENOUGH);
     enough.map_or_else(String::new, |portfolio| {
+        if portfolio.members.len() == survey.ranking.len() {
+            return "No solver can be spared.".into();
+        }
         let names = portfolio.members.iter().map(|&solver| survey.solver(solver)).collect_vec();
         let members =
             if names.len() <= NAMED { and_list(&names) } else { format!("just {} solvers", names.len()) };
@@ -162,7 +175,7 @@ fn features(survey: &Survey) -> String {
     let telling = telling.filter(|feature| survey.importances[*feature] > 0.0 && provided.contains(feature));
     let names = telling.take(NAMED).map(|feature| &instances.schema.features[feature].name).collect_vec();
     let telling = match names[..] {
-        [] => "None of them tells the solvers apart.".into(),
+        [] => "None of them clearly tells the solvers apart.".into(),
         _ => format!("Most telling: {}.", and_list(&names)),
     };
     let costs =

@@ -37,10 +37,13 @@ pub fn exhibits(survey: &Survey) -> Vec<Exhibit> {
         .with("Step", order.iter().map(|&feature| Cell::from(&*steps_of[feature].join(", "))))
         .with("Importance", order.iter().map(|&feature| Cell::share(importances[feature])))
         .with("Missing", order.iter().map(missing));
+    if importances[order[0]] == 0.0 {
+        return vec![steps(survey)];
+    }
     vec![
         Exhibit::plot("importance", "Feature importance", caption, plot),
         steps(survey),
-        Exhibit::table("features", "All features", "Most important first.", table),
+        Exhibit::table("all-features", "All features", "Most important first.", table),
     ]
 }
 
@@ -49,8 +52,7 @@ fn steps(survey: &Survey) -> Exhibit {
     let steps = &instances.schema.steps;
     let costs = instances.costs.columns().into_iter().map(|column| column.to_vec()).collect_vec();
     let has_costs = costs.iter().flatten().any(|&cost| cost > 0.0);
-    let importance =
-        |provides: &[usize]| Cell::share(provides.iter().map(|&f| survey.importances[f]).sum::<f64>() + 0.0);
+    let importance = |provides: &[usize]| Cell::share(provides.iter().map(|&f| survey.importances[f]).sum());
     let presolved =
         instances.presolved.columns().into_iter().map(|column| column.iter().filter(|&&is| is).count());
     let used =
@@ -59,11 +61,11 @@ fn steps(survey: &Survey) -> Exhibit {
         .with("Step", steps.iter().map(|step| step.name.as_str()))
         .with("Features", steps.iter().map(|step| step.provides.len()))
         .with("Importance", steps.iter().map(|step| importance(&step.provides)))
-        .with_if(has_costs, "Mean cost (s)", costs.iter().map(|costs| mean(costs)))
+        .with_if(has_costs, "Mean cost (s)", Cell::numbers(costs.iter().map(|costs| mean(costs))))
         .with_if(
             has_costs,
             "Highest cost (s)",
-            costs.iter().map(|costs| costs.iter().copied().fold(0.0, f64::max)),
+            Cell::numbers(costs.iter().map(|costs| costs.iter().copied().fold(0.0, f64::max))),
         )
         .with_if(instances.presolved.iter().any(|&is| is), "Instances it solves", presolved)
         .with_if(!survey.selectors.is_empty(), "Plans with it", used);

@@ -9,7 +9,7 @@ use crate::page::{Answer, Chapter, Exhibit, Section};
 use crate::plot;
 use crate::table::{Cell, Table};
 
-const BASELINE: &str = "Single best";
+const BASELINE: &str = "single best";
 
 /// None unless a selector ran on all scenarios that have a gap to close.
 pub fn overview(comparison: &Comparison) -> Option<Chapter> {

@@ -60,20 +60,25 @@ fn scatter_plots(survey: &Survey) -> Vec<Exhibit> {
     let best = survey.ranking[0];
     let together = |other: usize| losses.rows().into_iter().map(|row| row[best].min(row[other])).sum::<f64>();
     let partner = survey.ranking[1..].iter().copied().min_by(|&a, &b| together(a).total_cmp(&together(b)));
-    let plot = draw(&solver(best), &solver(partner.unwrap_or(best)));
+    let partner = partner.unwrap_or(best);
+    let plot = draw(&solver(best), &solver(partner));
     let title = "The best solver and its best complement";
     exhibits.push(Exhibit::plot("scatter-complement", title, caption("the complement"), plot));
 
     let solvers =
         survey.ranking.iter().take((MOST_EMBEDDED / survey.data.len()).max(2)).map(|&index| solver(index));
-    let choices = solvers.chain(selectors).chain([perfect]).collect_vec();
+    let mut choices = solvers.chain(selectors).chain([perfect]).collect_vec();
+    if partner == survey.ranking[1] {
+        // The first two choices are drawn, and that pair has its plot already.
+        choices[1..].rotate_left(1);
+    }
     let series = choices.iter().map(|(name, values)| Series {
         name: name.to_string(),
         label: scatter.label(name),
         offsets: scatter.offsets(values).iter().join(" "),
     });
     let content = Content::Pairs(draw(&choices[0], &choices[1]), series.collect());
-    let caption = "At first the two best solvers. Choose others below the plot.";
+    let caption = "Choose the two below the plot.";
     exhibits.push(Exhibit::new("scatter-pair", "Any pair", caption, content));
     exhibits.into_iter().map(Exhibit::half).collect()
 }

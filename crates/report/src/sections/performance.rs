@@ -9,6 +9,8 @@ use crate::table::{Cell, Table};
 
 /// With no selector to show, this many solvers get a colour.
 const HIGHLIGHTED_SOLVERS: usize = 4;
+/// Beside selectors, the legend names the solvers only if they are this few.
+const NAMED_SOLVERS: usize = 3;
 
 pub fn exhibits(survey: &Survey) -> Vec<Exhibit> {
     let mut exhibits = distributions(survey);
@@ -28,7 +30,7 @@ fn scores(survey: &Survey) -> Exhibit {
     let (sbs, vbs) = (mean(&first.single_best), mean(&first.virtual_best));
     let table = Table::default()
         .with("Selector", rows.iter().map(|row| row.0))
-        .with(&survey.measure(), rows.iter().map(|row| survey.value(mean(row.1))))
+        .with(&survey.measure(), Cell::numbers(rows.iter().map(|row| survey.value(mean(row.1)))))
         .with_if(survey.is_runtime(), "Solved", rows.iter().map(|row| survey.solved(row.1)))
         .with("Gap closed", rows.iter().map(|row| Cell::share((sbs - mean(row.1)) / (sbs - vbs))))
         .with("95% interval from", rows.iter().map(|row| Cell::share(row.2.0)))
@@ -44,8 +46,11 @@ fn gaps(survey: &Survey) -> Option<Exhibit> {
         outcomes.iter().map(|e| Some((e.name, 100.0 * e.scores.gap_closed?))).collect();
     let whiskers: Option<Vec<_>> =
         outcomes.iter().map(|e| e.interval.map(|(low, high)| (100.0 * low, 100.0 * high))).collect();
-    let bars =
-        Bars { whiskers: whiskers?, ..Bars::plain(WIDE, "Gap closed (%)", PALETTE[5], gaps?.into_iter()) };
+    let bars = Bars {
+        whiskers: whiskers?,
+        reach: 100.0,
+        ..Bars::plain(WIDE, "Gap closed (%)", PALETTE[5], gaps?.into_iter())
+    };
     let caption = "0% is the single best solver and 100% the virtual best. Whiskers are 95% intervals.";
     (outcomes.len() > 1).then(|| Exhibit::plot("gap-closed", "Gap closed", caption, bars.draw()))
 }
@@ -65,6 +70,7 @@ fn lines(survey: &Survey) -> Vec<(Curve, Vec<f64>)> {
     let others = survey.ranking.iter().skip_while(is_drawn).enumerate().map(|(index, &solver)| {
         let curve = match outcomes.is_empty() && index < HIGHLIGHTED_SOLVERS {
             true => Curve::highlighted(survey.solver(solver), index),
+            false if survey.ranking.len() <= NAMED_SOLVERS => Curve::beside(survey.solver(solver), index),
             false => Curve::background(survey.solver(solver), "Other solvers"),
         };
         (curve, survey.losses(solver))
@@ -88,14 +94,22 @@ fn distributions(survey: &Survey) -> Vec<Exhibit> {
     let linear = Scale::linear([0.0, most]);
     let (quantity, reached, spread) = match survey.is_runtime() {
         true => ("Time per instance (s)".into(), "Instances solved", Scale::logarithmic(all(), most)),
-        false => (format!("Distance from the best {}", survey.measure()), "Instances within it", linear),
+        false => {
+            (format!("Distance from the best {}", survey.measure()), "Instances within that distance", linear)
+        }
     };
 
     for (line, values) in lines.iter_mut().zip(&values) {
         line.points =
             [(0.0, 0.0)].into_iter().chain(values.iter().zip(1..).map(|(&y, x)| (f64::from(x), y))).collect();
     }
-    let cactus = curves(&Axis::counting(reached, 0, values[0].len()), &Axis::new(&quantity, linear), &lines);
+    // The part in which all lines lie on the axis would only take room.
+    let flat = values.iter().map(|values| values.partition_point(|&value| value < most / 100.0)).min();
+    let cactus = curves(
+        &Axis::counting(reached, flat.unwrap_or(0) * 9 / 10, values[0].len()),
+        &Axis::new(&quantity, linear),
+        &lines,
+    );
 
     let share = |solved: usize| 100.0 * solved as f64 / count as f64;
     for (line, values) in lines.iter_mut().zip(&values) {

@@ -27,9 +27,8 @@ pub fn exhibits(survey: &Survey) -> Vec<Exhibit> {
         Exhibit::plot("shapley", "Shapley value", shapley, bars(|solver| solver.shapley)).half(),
         Exhibit::plot("marginal", "Marginal contribution", marginal, bars(|solver| solver.marginal)).half(),
     ];
-    if survey.portfolios.len() > 1 {
-        exhibits.extend([growth(survey), members(survey)]);
-    }
+    exhibits.extend((survey.portfolios.len() > 2).then(|| growth(survey)));
+    exhibits.extend((survey.portfolios.len() > 1).then(|| members(survey)));
     exhibits
 }
 
@@ -60,7 +59,10 @@ fn members(survey: &Survey) -> Exhibit {
     let (joining, leaving): (Vec<_>, Vec<_>) = (0..portfolios.len()).map(change).unzip();
     let table = Table::default()
         .with("Size", portfolios.iter().map(|portfolio| portfolio.members.len()))
-        .with(&survey.measure(), portfolios.iter().map(|portfolio| survey.value(portfolio.loss)))
+        .with(
+            &survey.measure(),
+            Cell::numbers(portfolios.iter().map(|portfolio| survey.value(portfolio.loss))),
+        )
         .with("Gap closed", portfolios.iter().map(|portfolio| Cell::share(survey.gap_closed(portfolio.loss))))
         .with("Joining", joining)
         .with("Leaving", leaving)

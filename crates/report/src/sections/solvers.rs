@@ -18,11 +18,14 @@ fn scores(survey: &Survey) -> Exhibit {
     let picked = solvers().map(|solver| Cell::share(picks[solver] as f64 / survey.data.len() as f64));
     let table = Table::default()
         .with("Solver", solvers().map(|solver| survey.solver(solver)))
-        .with(&survey.measure(), solvers().map(|solver| survey.value(survey.means[solver])))
+        .with(&survey.measure(), Cell::numbers(solvers().map(|solver| survey.value(survey.means[solver]))))
         .with_if(survey.is_runtime(), "Solved", solvers().map(|solver| survey.solved(&survey.losses(solver))))
         .with("Wins", contributions().map(|contribution| contribution.wins.len()))
-        .with("Marginal contribution", contributions().map(|contribution| contribution.marginal))
-        .with("Shapley value", contributions().map(|contribution| contribution.shapley))
+        .with(
+            "Marginal contribution",
+            Cell::numbers(contributions().map(|contribution| contribution.marginal)),
+        )
+        .with("Shapley value", Cell::numbers(contributions().map(|contribution| contribution.shapley)))
         .with_if(!survey.selectors.is_empty(), "Selected", picked);
     let caption = "Best first. A solver wins an instance if it is better there than every other. Click a heading to sort.";
     Exhibit::table("solvers", "Scores", caption, table)
@@ -57,6 +60,6 @@ fn statuses(survey: &Survey) -> Exhibit {
         [only] => format!("All runs have the same status: {}.", only.name.to_lowercase()),
         _ => "How each solver's runs ended. One that finished after the cutoff counts as a timeout.".into(),
     };
-    let bars = Bars { width: WIDE, label: "Runs", names, layers, whiskers: Vec::new() };
+    let bars = Bars { width: WIDE, label: "Runs", names, layers, whiskers: Vec::new(), reach: 0.0 };
     Exhibit::plot("statuses", "Run statuses", caption, bars.draw())
 }
