@@ -1,6 +1,6 @@
 //! Tables of feature values, of their costs and of how their steps ended.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
 
@@ -163,6 +163,24 @@ impl<'a> FeatureSheets<'a> {
         }
         Ok(entries)
     }
+}
+
+/// The values, costs and statuses in a table that has the columns `STEP-cost` and `STEP-status` beside its
+/// features, as `solvefolio features --costs` writes it. Otherwise those would pass for free features.
+pub(super) fn split_accounts(sheet: &Sheet) -> Result<Option<[Sheet; 3]>, Error> {
+    let key = sheet.instance_column()?;
+    let mut columns = sheet.other_columns(&[Some(key)]);
+    let account = |(&cost, &status): (&usize, &usize)| {
+        let step = sheet.name(cost).strip_suffix("-cost")?;
+        (sheet.name(status).strip_suffix("-status")? == step).then_some(((cost, step), (status, step)))
+    };
+    let (costs, statuses): (Vec<_>, Vec<_>) = columns.iter().tuple_windows().filter_map(account).unzip();
+    let accounts: HashSet<_> = costs.iter().chain(&statuses).map(|&(column, _)| column).collect();
+    columns.retain(|column| !accounts.contains(column));
+    columns.insert(0, key);
+    Ok((!costs.is_empty()).then(|| {
+        [sheet.select(&columns, &[]), sheet.select(&[key], &costs), sheet.select(&[key], &statuses)]
+    }))
 }
 
 fn value(sheet: &Sheet, row: &Row, column: usize, feature: &Feature) -> Result<f64, Error> {

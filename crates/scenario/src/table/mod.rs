@@ -60,7 +60,17 @@ impl Tables {
         let runs = Runs::read(&self.performance, self.goal, self.measure.as_deref(), &mut warnings)?;
         let features = match (&self.features, &self.feature_costs) {
             (Some(values), costs) => {
-                let sheets = FeatureSheets::of_instances(values, costs.as_ref());
+                let accounts = features::split_accounts(values)?;
+                let sheets = match (&accounts, costs) {
+                    (Some([values, costs, statuses]), None) => FeatureSheets {
+                        statuses: Some(statuses),
+                        ..FeatureSheets::of_instances(values, Some(costs))
+                    },
+                    (Some(_), Some(costs)) => {
+                        return Err(costs.remark("the table of features has their costs already").into());
+                    }
+                    (None, costs) => FeatureSheets::of_instances(values, costs.as_ref()),
+                };
                 let schema = sheets.schema(sheets.informative_features(&mut warnings)?)?;
                 sheets.read(schema, &runs.instances, &mut warnings)?
             }

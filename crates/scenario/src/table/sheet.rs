@@ -85,6 +85,26 @@ impl Sheet {
         Ok(self)
     }
 
+    /// The `kept` columns, and after them the `renamed` ones under their new names.
+    pub(super) fn select(&self, kept: &[usize], renamed: &[(usize, &str)]) -> Self {
+        let columns = kept
+            .iter()
+            .map(|&column| (column, self.name(column)))
+            .chain(renamed.iter().copied())
+            .collect_vec();
+        let header = Row { line: self.header.line, cells: columns.iter().map(|(_, name)| name).collect() };
+        let row = |row: &Row| Row {
+            line: row.line,
+            cells: columns.iter().map(|&(column, _)| row.cell(column)).collect(),
+        };
+        Self {
+            path: self.path.clone(),
+            separator: self.separator,
+            header,
+            rows: self.rows.iter().map(row).collect(),
+        }
+    }
+
     pub(super) fn path(&self) -> &Path {
         &self.path
     }

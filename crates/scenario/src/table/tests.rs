@@ -119,6 +119,14 @@ fn features_are_charged_all_costs_but_those_of_other_features() {
 }
 
 #[test]
+fn costs_among_the_features_are_charged_and_not_learned_from() {
+    let features = "instance,size,base-cost,base-status\nx,10,0.5,ok\ny,20,2,presolved\n";
+    let instances = dataset(&load(WIDE, Some(features), None).unwrap().scenario).instances;
+    assert_eq!((instances.values, instances.costs), (array![[10.0], [20.0]], array![[0.5], [2.0]]));
+    assert_eq!(instances.presolved, array![[false], [true]]);
+}
+
+#[test]
 fn folds_are_read_and_groups_kept_together() {
     let mut scenario = load("instance,a\nx,1\ny,2\nz,3\n", None, None).unwrap().scenario;
     let folds = sheet("id,split\nz,0\ny,1\nx,0\n").unwrap();
