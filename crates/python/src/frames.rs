@@ -1,0 +1,55 @@
+//! Tables and arrays, to and from Python.
+
+use std::path::PathBuf;
+
+use ndarray::ArrayView2;
+use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1};
+use pyo3::prelude::*;
+use solvefolio_scenario::table::Sheet;
+
+use crate::error::Result;
+
+pub type Matrix<'py> = Bound<'py, PyArray2<f64>>;
+
+pub fn matrix<'py>(py: Python<'py>, values: ArrayView2<f64>) -> PyResult<Matrix<'py>> {
+    PyArray1::from_iter(py, values.iter().copied()).reshape([values.nrows(), values.ncols()])
+}
+
+/// A CSV file, or the label, header and columns of a data frame.
+#[derive(FromPyObject)]
+pub enum Table {
+    Frame(String, Vec<String>, Vec<Column>),
+    File(PathBuf),
+}
+
+#[derive(FromPyObject)]
+pub enum Column {
+    Numbers(#[pyo3(from_py_with = numbers)] Vec<f64>),
+    Text(Vec<String>),
+}
+
+pub fn numbers(array: &Bound<PyAny>) -> PyResult<Vec<f64>> {
+    Ok(array.extract::<PyReadonlyArray1<f64>>()?.as_array().to_vec())
+}
+
+impl Column {
+    fn cell(&self, row: usize) -> Option<String> {
+        match self {
+            Self::Numbers(numbers) => numbers.get(row).map(f64::to_string),
+            Self::Text(texts) => texts.get(row).cloned(),
+        }
+    }
+}
+
+impl Table {
+    /// Frames take the way of files, so that both mean the same.
+    pub fn sheet(&self) -> Result<Sheet> {
+        Ok(match self {
+            Self::File(path) => Sheet::read(path)?,
+            Self::Frame(label, header, columns) => {
+                let row = |row| columns.iter().map(|column| column.cell(row)).collect::<Option<Vec<_>>>();
+                Sheet::new(label, header, (0..).map_while(row).take_while(|cells| !cells.is_empty()))?
+            }
+        })
+    }
+}

@@ -1,0 +1,71 @@
+"""Experiments give what the binary gives, and leave the interpreter responsive."""
+
+import _thread
+import threading
+import time
+
+import pandas as pd
+import pytest
+
+import solvefolio
+from solvefolio import Selector
+
+
+@pytest.mark.parametrize("name", solvefolio.SELECTORS)
+def test_evaluation_equals_that_of_the_binary(name, scenario, folder, binary, tmp_path):
+    expected = binary("evaluate", folder, "--selector", name, "--seed", 3, "--plans", tmp_path / "plans.csv")
+    result = solvefolio.evaluate(scenario, name, seed=3)
+    keys = ["instances", "sbs", "vbs", "score", "gap_closed", "solved", "speedup"]
+    assert {key: getattr(result, key) for key in keys} == {key: expected[key] for key in keys}
+    assert result.plans["name"].tolist() == pd.read_csv(tmp_path / "plans.csv")["name"].tolist()
+    assert result.losses["selector"].mean() == pytest.approx(result.score)
+
+
+def test_comparison_equals_that_of_the_binary(folder, binary):
+    [expected] = binary("compare", folder, "--selectors", "knn,regression")["scenarios"]
+    table = solvefolio.compare(folder, ["knn", "regression"])
+    assert table["gap_low"].tolist() == [standing["gap"]["low"] for standing in expected["selectors"]]
+
+
+def test_several_scenarios_get_a_mean(scenario):
+    table = solvefolio.compare(
+        [scenario, scenario], {"few": Selector("knn", neighbours=3), "one": "single-best"}
+    )
+    assert table.loc[("mean", "few"), "gap_closed"] > table.loc[("mean", "one"), "gap_closed"] == 0
+
+
+def test_tuning_keeps_what_is_set(scenario):
+    tuning = solvefolio.tune(scenario, Selector("knn", keep=2), trials=4)
+    assert (tuning.trials, tuning.selector.selector, tuning.selector.keep) == (4, "knn", 2)
+    assert solvefolio.evaluate(scenario, "knn", tune_trials=2).solved > 110
+
+
+def test_a_report_is_written(scenario, tmp_path):
+    verdict = solvefolio.report(scenario, tmp_path / "report.html")
+    assert verdict.startswith("Selection pays")
+    assert verdict in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_sat_features_equal_those_of_the_binary(binary, tmp_path):
+    formula = tmp_path / "formula.cnf"
+    formula.write_text("p cnf 3 4\n1 2 0\n-1 3 0\n-2 -3 0\n1 -2 3 0\n")
+    [expected] = binary("features", formula, "--steps", "base")["instances"]
+    assert solvefolio.sat_features(formula, "base").iloc[0].to_dict() == expected["features"]
+
+
+def test_another_thread_runs_meanwhile_and_ctrl_c_ends_the_wait(scenario):
+    threading.Timer(0.2, _thread.interrupt_main).start()
+    with pytest.raises(KeyboardInterrupt):
+        solvefolio.tune(scenario, trials=10**9, threads=1)
+    # The abandoned search winds down, and later calls are not disturbed.
+    time.sleep(0.1)
+    assert solvefolio.evaluate(scenario, "single-best").gap_closed == 0
+
+
+def test_mistakes_are_explained(scenario):
+    with pytest.raises(ValueError, match="did you mean 'regression'"):
+        solvefolio.evaluate(scenario, "regresion")
+    with pytest.raises(ValueError, match="did you mean 'neighbours'"):
+        Selector("knn", neighbors=3)
+    with pytest.raises(ValueError, match="does not read 'trees'"):
+        solvefolio.evaluate(scenario, Selector("knn", trees=5))
