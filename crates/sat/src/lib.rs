@@ -12,6 +12,7 @@
 //! ```
 
 mod answer;
+mod demo;
 mod dimacs;
 mod features;
 mod formula;
@@ -27,6 +28,7 @@ mod testing;
 mod walk;
 
 pub use answer::{Answer, Assignment, WrongModel};
+pub use demo::DEMO_SCENARIO;
 pub use features::{Computed, EXTRACTOR, Extractor, feature_schema, needs_formula};
 pub use formula::Formula;
 pub use input::open;
