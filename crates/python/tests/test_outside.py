@@ -82,3 +82,11 @@ def test_the_seed_reaches_the_estimator(runtimes, features):
 def test_a_classifier_cannot_predict_runtimes(scenario):
     with pytest.raises(TypeError, match="needs a regressor"):
         evaluate(scenario, Selector("regression", model=SVC()))
+
+
+def test_a_subclass_is_asked_itself(scenario):
+    class Stubborn(Selector):
+        def predict(self, X):
+            return ["slow"] * len(X)
+
+    assert evaluate(scenario, Stubborn("single-best", cutoff=100)).score == 90

@@ -71,7 +71,8 @@ def evaluate(
 ) -> Evaluation:
     """Cross-validates a selector on the scenario's folds, or on ten seeded ones if it has none.
 
-    With `tune_trials`, it is tuned inside each fold, which is the honest score of `tune`.
+    With `tune_trials`, it is tuned inside each fold, which is the honest score of `tune`. Of a `Selector`,
+    only the name and settings count: seed, threads and objective are those of this call and the scenario.
     """
     native = _native(scenario)
     options = _options(seed, threads, repetition)
@@ -145,13 +146,20 @@ def _native(scenario: AnyScenario) -> _core.Scenario:
 def _natives(scenarios: AnyScenario | Iterable[AnyScenario]) -> list[_core.Scenario]:
     if isinstance(scenarios, Scenario | str | os.PathLike):
         return [_native(scenarios)]
-    return [_native(scenario) for scenario in scenarios]
+    natives = [_native(scenario) for scenario in scenarios]
+    if not natives:
+        raise ValueError("give at least one scenario")
+    return natives
 
 
 def _spec(selector: AnySelector) -> Spec:
     if isinstance(selector, str):
         return Selector(selector)._spec()
-    return selector._spec() if isinstance(selector, Selector) else python_spec(selector)
+    # A subclass that learns or predicts in its own way is a selector written in Python.
+    is_built_in = all(
+        getattr(type(selector), name, None) is getattr(Selector, name) for name in ["fit", "predict"]
+    )
+    return selector._spec() if is_built_in and isinstance(selector, Selector) else python_spec(selector)
 
 
 def _specs(selectors: Selectors) -> list[Spec]:
