@@ -1,6 +1,6 @@
 //! What one cell holds.
 
-const MISSING: [&str; 10] = ["", "?", "-", "na", "n/a", "#n/a", "<na>", "nan", "null", "[none]"];
+const MISSING: [&str; 11] = ["", "?", "-", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "[none]"];
 
 /// A cell's content.
 #[derive(Clone, Copy, Debug, PartialEq)]

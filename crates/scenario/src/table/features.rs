@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::cell::Cell;
 use super::layout::Row;
 use super::role::Role;
-use super::roster::{Entry, Roster};
+use super::roster::{Entry, Roster, outline};
 use super::sheet::Sheet;
 use super::status;
 use crate::names::listed;
@@ -74,6 +74,8 @@ impl<'a> FeatureSheets<'a> {
             let why = "columns whose text is the same in every row, or in no two, are left out";
             warnings.push(self.values.remark(format!("{why}: {}", listed(&names))));
         }
+        let doubts = kept.iter().filter_map(|(feature, _)| doubt(feature));
+        warnings.extend(doubts.map(|doubt| self.values.remark(doubt)));
         Ok(kept.into_iter().map(|(feature, _)| feature).collect())
     }
 
@@ -163,6 +165,17 @@ impl<'a> FeatureSheets<'a> {
         }
         Ok(entries)
     }
+}
+
+/// Why the levels of a nominal feature may not be meant as they are read.
+fn doubt(Feature { name, levels }: &Feature) -> Option<String> {
+    if let Some(number) = levels.iter().find(|level| matches!(Cell::of(level), Cell::Number(_))) {
+        return Some(format!("'{name}' is mostly text, so '{number}' counts as a level and not as a number"));
+    }
+    let mut spellings = HashMap::new();
+    let (first, second) =
+        levels.iter().find_map(|level| Some((spellings.insert(outline(level), level)?, level)))?;
+    Some(format!("'{first}' and '{second}' look alike, but count as two levels of '{name}'"))
 }
 
 /// The values, costs and statuses in a table that has the columns `STEP-cost` and `STEP-status` beside its

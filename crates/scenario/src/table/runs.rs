@@ -13,6 +13,9 @@ use super::status;
 use crate::names::{self, listed};
 use crate::{Error, Measure, Problem, RunRecord, Status};
 
+/// Losses are held for all pairs, also those without a run, so a short table could ask for any memory.
+const MOST_PAIRS: usize = 100_000_000;
+
 /// What the numbers in a table of runs are. It is never guessed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Goal {
@@ -57,7 +60,13 @@ impl Runs {
     ) -> Result<Self, Error> {
         let key = sheet.instance_column()?;
         refuse_summary_row(sheet, key)?;
-        let runs = match sheet.column(Role::Algorithm) {
+        // In a wide table, an algorithm may be called `solver`.
+        let names_a_value =
+            sheet.column(Role::Runtime).or(sheet.column(Role::Quality)).is_some() || measure.is_some();
+        let runs = match sheet
+            .column(Role::Algorithm)
+            .filter(|&column| names_a_value || sheet.census(column).texts > 0)
+        {
             Some(_) => {
                 let column = scored_column(sheet, goal, measure, warnings)?;
                 let runs = Self::long(sheet, vec![goal.measure(Some(sheet.name(column)))], goal.cutoff())?;
@@ -145,6 +154,10 @@ impl Runs {
             let run = self.describe(run.instance, run.algorithm);
             let fix = "remove one, or tell them apart in a column 'repetition'";
             return Err(sheet.fault(row, format!("the run of {run} is also on line {line}; {fix}")));
+        }
+        if self.instances.names.len() * self.algorithms.names.len() > MOST_PAIRS {
+            return Err(sheet
+                .fault(row, format!("more than the limit of {MOST_PAIRS} pairs of instance and algorithm")));
         }
         self.records.push(run);
         Ok(())

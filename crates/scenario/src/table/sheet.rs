@@ -76,7 +76,9 @@ impl Sheet {
         for row in &self.rows {
             if row.cells.len() < width || row.extent() > width {
                 let count = row.cells.len();
-                return Err(self.fault(row, format!("{count} cells, but the header names {width} columns")));
+                return Err(
+                    self.fault(row, format!("the header names {width} columns, but this row has {count}"))
+                );
             }
             if let Some(column) = unnamed.iter().find(|&&column| !row.cell(column).is_empty()) {
                 return Err(self.header_fault(format!("column {} has values but no name", column + 1)));
@@ -155,14 +157,20 @@ impl Sheet {
         names.into_iter().map(column).collect()
     }
 
-    /// The column that names the instances.
+    /// The column that names the instances. The row numbers of pandas do so only if nothing else does.
     pub(super) fn instance_column(&self) -> Result<usize, Error> {
         let algorithm = self.column(Role::Algorithm);
         let is_text = |&column: &usize| Some(column) != algorithm && self.census(column).texts > 0;
         let is_whole = |&column: &usize| self.rows.iter().all(|row| row.cell(column).parse::<u64>().is_ok());
+        let is_distinct = |&column: &usize| {
+            self.rows.len() > 1 && self.rows.iter().map(|row| row.cell(column)).all_unique()
+        };
         (self.column(Role::Instance))
             .or_else(|| Some(0).filter(|first| self.name(0).is_empty() && is_text(first)))
             .or_else(|| self.column(Role::Identifier).filter(|column| *column == 0 || is_text(column)))
+            .or_else(|| {
+                Some(1).filter(|second| self.name(0).is_empty() && is_text(second) && is_distinct(second))
+            })
             .or_else(|| Some(0).filter(|first| is_text(first) || is_whole(first)))
             .or_else(|| (0..self.width()).filter(is_text).exactly_one().ok())
             .ok_or_else(|| self.header_fault("no column names the instances; call it 'instance'"))

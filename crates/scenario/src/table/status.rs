@@ -8,7 +8,8 @@ use crate::{Error, Status};
 
 /// The status that `word` stands for, in ASlib's terms, StarExec's or everyday ones.
 pub(super) fn parse(word: &str) -> Option<Status> {
-    let word = bare(word);
+    // StarExec's result where there is none.
+    let word = if word == "--" { "other".into() } else { bare(word) };
     let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| word.starts_with(prefix));
     Some(match word.as_str() {
         _ if ["incorrect", "wrong", "invalid"].iter().any(|part| word.contains(part)) => Status::Other,

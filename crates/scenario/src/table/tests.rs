@@ -41,6 +41,8 @@ fn ordinary_tables_read_like_the_clean_one() {
         "My runs\n\n  instance   a   b\n  x   1,5   timeout\n  y   ?   20,25 \n",
         "Runs, May,\n,Solvers,\nInstance , a , b ,\n\"x, 1\", 1.5, inf,\n\"y\", \"n/a\", 20.25,\n",
         ",a,b\nx,1.5,100\ny,,20.25\n",
+        "instance,other,solver\nx,1.5,None\ny,None,20.25\n",
+        ",formula,a,b\n0,y,,20.25\n1,x,1.5,100\n",
         ",0,1\n7,1.5,100\n8,,20.25\n",
         "\"a\" \"b\"\n\"x\" 1.5 100\n\"y\" NA 20.25\n",
         ",instance,a,b,remark\n0,x,1.5,100,fine\n1,y,,20.25,\n",
@@ -65,8 +67,8 @@ fn doubtful_tables_are_refused_with_line_and_cause() {
         ("instance,a,a\nx,1,2\n", "t.csv:1: two columns are named 'a'"),
         ("instance,,b\nx,1,2\n", "t.csv:1: column 2 has values but no name"),
         ("a,b\n1.5,2\n", "t.csv:1: no column names the instances"),
-        ("instance,a,b\r\n\r\nx,1,2\r\n\r\ny,1", "t.csv:5: 2 cells, but the header names 3"),
-        ("instance,a\nx,1,5\ny,2,5\n", "t.csv:2: 3 cells"),
+        ("instance,a,b\r\n\r\nx,1,2\r\n\r\ny,1", "t.csv:5: the header names 3 columns, but this row has 2"),
+        ("instance,a\nx,1,5\ny,2,5\n", "t.csv:2: the header names 2 columns, but this row has 3"),
         ("instance,a\nx,1\ny,#DIV/0!\n", "t.csv:3: '#DIV/0!' in column 'a' is not a number"),
         ("instance,a\nx,12 s\n", "t.csv:2: '12 s' in column 'a' is not a number"),
         ("instance\ta\nx\t1,234\n", "t.csv:2: the comma in '1,234' may be"),
@@ -103,6 +105,23 @@ fn instances_that_one_table_lacks_are_named() {
 
     let error = load("instance,a\ndir/x,1\n", Some(FEATURES), None).unwrap_err();
     assert!(error.to_string().contains("compare 'x' with 'dir/x'"), "{error}");
+}
+
+#[test]
+fn doubtful_levels_are_named() {
+    let warning = |kinds: [&str; 3]| {
+        let features = format!("instance,kind\nw,red\nx,{}\ny,{}\nz,{}\n", kinds[0], kinds[1], kinds[2]);
+        load("instance,a\nw,1\nx,1\ny,1\nz,1\n", Some(&features), None).unwrap().warnings.remove(0).message
+    };
+    assert!(warning(["red", "Red.", "blue"]).starts_with("'Red.' and 'red' look alike"));
+    assert!(warning(["red", "1.5", "blue"]).contains("'1.5' counts as a level"));
+}
+
+#[test]
+fn a_short_table_cannot_ask_for_much_memory() {
+    let rows: String = (0..10_001).map(|row| format!("i{row},a{row},1\n")).collect();
+    let error = load(&format!("instance,solver,time\n{rows}"), None, None).unwrap_err();
+    assert!(error.to_string().starts_with("t.csv:10002: more than the limit"), "{error}");
 }
 
 #[test]
