@@ -83,8 +83,7 @@ fn a_portfolio_has_a_configuration_for_each_family() {
 
 fn a_model_suggests_for_new_instances() {
     let folder = workshop();
-    let found =
-        call(&folder, &format!("configure per-instance space.pcs in -o m --trials 15 {BY_NAME}")).json();
+    let found = call(&folder, &format!("configure per-instance space.pcs in -o m {BY_NAME}")).json();
     assert!(found["held_out"][1]["score"].as_f64().unwrap() < 9.0, "{found}");
     std::fs::write(folder.path().join("new"), "5 99\n").unwrap();
     assert_eq!(call(&folder, "configure suggest m new --portfolio mine.toml").succeeds(), "5 boost 2\n");

@@ -11,6 +11,7 @@ mod flags;
 pub mod guarantees;
 mod per_instance;
 pub mod portfolio;
+mod recorder;
 mod score;
 mod space_file;
 mod suggester;

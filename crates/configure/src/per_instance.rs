@@ -7,21 +7,23 @@ use ndarray::{Array2, ArrayView1, ArrayView2};
 use rand::Rng;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use solvefolio_learn::search::{Configuration, Progress, Search, Space, Target, minimise};
-use solvefolio_learn::{Encoder, Inputs, Learner, Predictor, Task, TaskKind, derive_seed, rng};
+use solvefolio_learn::search::{Budget, Configuration, Progress, Search, Space, Target, minimise};
+use solvefolio_learn::{
+    Encoder, Inputs, Learner, ModelKind, ModelSettings, Predictor, Task, TaskKind, derive_seed, rng,
+};
 
-use crate::{Error, run_each};
+use crate::recorder::{Observation, Recorder};
+use crate::{Error, portfolio};
 
-/// Runs are stopped at this many times the default's time. Beyond it, how bad a configuration is does not matter.
-const WORST_RATIO: f64 = 2.0;
-/// Differences below this many seconds are noise.
-const RESOLUTION: f64 = 0.002;
-/// The share of the budget that goes to random configurations, before the model guides the runs.
-const EXPLORATION: f64 = 0.3;
+/// The share of the time that goes to racing on clusters, before the model guides the runs.
+const RACING: f64 = 2.0 / 3.0;
+/// There is at most one cluster for so many instances.
+const CLUSTER_SIZE: usize = 10;
+const MOST_CLUSTERS: usize = 8;
 /// So many of the best configurations seen are kept as starts for the search of the model.
 const STARTS: usize = 100;
 
-/// Predicts how much better than the default a configuration is on an instance.
+/// Predicts how well a configuration does on an instance, against what is usual there.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PerInstance {
     encoder: Encoder,
@@ -29,95 +31,92 @@ pub struct PerInstance {
     starts: Vec<Configuration>,
 }
 
-struct Observation {
-    instance: usize,
-    configuration: Configuration,
-    /// Against the default on that instance, so that the model need not learn how hard instances are.
-    loss: f64,
-}
-
 impl PerInstance {
-    /// Learns in rounds of one run on each instance, which has a row of `features`. Runs are random at first, and
-    /// then go where the model expects the best. A round counts as one of the budget's trials.
+    /// Learns from runs on instances that each have a row of `features`.
+    ///
+    /// Races on clusters of instances first find where good configurations lie. A search of a model is drawn to its
+    /// errors, so rounds follow in which its choice for each instance is run and learned from. They take a third of
+    /// the time or, where trials are limited, half as many runs as the races.
     pub fn learn(
         search: &Search,
         target: &dyn Target,
         features: ArrayView2<f64>,
-        learner: &dyn Learner,
+        kind: ModelKind,
         report: &(dyn Fn(Progress) + Sync),
     ) -> Result<Self, Error> {
         let (&Search { space, budget, seed, .. }, start) = (search, Instant::now());
-        let default = space.default_configuration();
-        let baseline = run_each(target, |_| &default);
-        let baseline = baseline
-            .ok_or_else(|| Error::Invalid("stopped before the default had run on each instance".into()))?;
-        let observe = |instance| Observation { instance, configuration: default.clone(), loss: 0.0 };
-        let mut seen = (0..baseline.len()).map(observe).collect_vec();
-        let mut seconds = 0.0;
-        for round in 1.. {
-            let used = budget.used(round, start.elapsed(), seconds);
-            report(Progress { trials: round, incumbent: &default, used });
-            if used >= 1.0 {
-                break;
+        let recorder = Recorder::new(target);
+        let racing = Budget { time: RACING * budget.time, run_time: RACING * budget.run_time, ..budget };
+        let clusters = (target.instances() / CLUSTER_SIZE).clamp(1, MOST_CLUSTERS);
+        let relay = |own: Progress| report(Progress { used: RACING * own.used, ..own });
+        portfolio::by_clusters(&Search { budget: racing, ..*search }, &recorder, features, clusters, &relay)?;
+
+        let most_runs =
+            if budget.trials == usize::MAX { f64::INFINITY } else { recorder.runs() as f64 / RACING };
+        let used = || budget.used(0, start.elapsed(), recorder.seconds());
+        loop {
+            let before = recorder.runs();
+            let seed = derive_seed(seed, before);
+            let model = Self::fit(space, &recorder.observations(), features, kind, seed)?;
+            let share = used().max(before as f64 / most_runs);
+            report(Progress { trials: recorder.configurations(), incumbent: &model.starts[0], used: share });
+            if share >= 1.0 {
+                return Ok(model);
             }
-            let seed = derive_seed(seed, round);
-            let guide =
-                (used > EXPLORATION).then(|| Self::fit(space, &seen, features, learner, seed)).transpose()?;
-            let tried = seen.iter().map(|seen| (seen.instance, &seen.configuration)).into_group_map();
-            let attempt = |(instance, &default): (usize, &f64)| {
-                let mut rng = rng(seed, instance);
-                let favourite =
-                    guide.as_ref().map(|guide| guide.choose(space, features.row(instance), rng.r#gen()));
-                let near = favourite.map(|favourite| space.walk(&favourite, rng.gen_range(0..3), &mut rng));
-                let mut candidates = near.into_iter().chain((0..100).map(|_| space.sample(&mut rng)));
-                let configuration = candidates.find(|candidate| !tried[&instance].contains(&candidate))?;
-                let cap =
-                    if target.is_timed() { WORST_RATIO * (default + RESOLUTION) } else { f64::INFINITY };
-                let in_time = start.elapsed().as_secs_f64() < budget.time;
-                let run = in_time.then(|| target.run(&configuration, instance, cap))??;
-                let loss = match target.is_timed() {
-                    _ if run.cost == default => 0.0,
-                    true => ((run.cost.min(cap) + RESOLUTION) / (default + RESOLUTION)).ln(),
-                    false => run.cost - default,
-                };
-                Some((Observation { instance, configuration, loss }, run.seconds))
-            };
-            let new: Vec<_> = baseline.par_iter().enumerate().with_max_len(1).filter_map(attempt).collect();
-            if new.is_empty() {
-                break;
+            (0..target.instances()).into_par_iter().with_max_len(1).for_each(|instance| {
+                if used() < 1.0 {
+                    model.try_out(space, features.row(instance), &recorder, instance, seed);
+                }
+            });
+            if recorder.runs() == before {
+                return Ok(model);
             }
-            seconds += new.iter().map(|(_, seconds)| seconds).sum::<f64>();
-            seen.extend(new.into_iter().map(|(observation, _)| observation));
         }
-        Self::fit(space, &seen, features, learner, seed)
+    }
+
+    /// Runs the model's choice for an instance or, if that has been run there, something new near it.
+    fn try_out(
+        &self,
+        space: &Space,
+        features: ArrayView1<f64>,
+        recorder: &Recorder,
+        instance: usize,
+        seed: u64,
+    ) {
+        let mut rng = rng(seed, instance);
+        let choice = self.choose(space, features, rng.r#gen());
+        let mut near = (0..10).map(|steps| space.walk(&choice, steps, &mut rng));
+        if let Some(new) = near.find(|candidate| !recorder.has_run(candidate, instance)) {
+            recorder.run(&new, instance, recorder.cap(instance));
+        }
     }
 
     fn fit(
         space: &Space,
         seen: &[Observation],
         features: ArrayView2<f64>,
-        learner: &dyn Learner,
+        kind: ModelKind,
         seed: u64,
     ) -> Result<Self, Error> {
         let rows = seen
             .iter()
             .map(|seen| row(space, features.row(seen.instance), &seen.configuration))
             .collect_vec();
-        Error::unless(!rows.is_empty(), || "at least one instance is needed".into())?;
+        Error::unless(!rows.is_empty(), || "no run was finished, so there is nothing to learn from".into())?;
         let inputs =
             Inputs::new(Array2::from_shape_fn((rows.len(), rows[0].len()), |(i, j)| rows[i][j]).view())?;
-        // A failure without a price counts as twice the largest difference that has one.
-        let priced = seen.iter().map(|seen| seen.loss.abs()).filter(|loss| loss.is_finite());
-        let most = 2.0 * priced.filter(|&loss| loss > 0.0).reduce(f64::max).unwrap_or(1.0);
-        let losses = Array2::from_shape_fn((seen.len(), 1), |(row, _)| seen[row].loss.clamp(-most, most));
+        let losses = Array2::from_shape_fn((seen.len(), 1), |(row, _)| seen[row].loss);
         let task = Task { kind: TaskKind::Regression, targets: losses.view(), weights: None };
+        // Leaves of several runs keep a single lucky one from deciding.
+        let learner =
+            ModelSettings { kind, min_leaf: Some(3), feature_share: Some(0.7), ..Default::default() };
         let best =
             seen.iter().sorted_by(|a, b| a.loss.total_cmp(&b.loss)).map(|seen| seen.configuration.clone());
         let starts = best.unique().take(STARTS).collect();
         Ok(Self { predictor: learner.fit(&inputs, task, seed)?, encoder: inputs.encoder().clone(), starts })
     }
 
-    /// The predicted loss against the default: the logarithm of a ratio of times, or a difference in quality.
+    /// The predicted cost against the instance's usual one: a ratio of times, or a difference in quality.
     pub fn predict(&self, space: &Space, features: ArrayView1<f64>, configuration: &Configuration) -> f64 {
         self.predictor.predict(&self.encoder.encode(&row(space, features, configuration)))[0]
     }
@@ -134,8 +133,7 @@ fn row(space: &Space, features: ArrayView1<f64>, configuration: &Configuration) 
 
 #[cfg(test)]
 mod tests {
-    use solvefolio_learn::search::{Budget, descend};
-    use solvefolio_learn::{ModelKind, ModelSettings};
+    use solvefolio_learn::search::descend;
 
     use super::*;
     use crate::testing::TwoFamilies;
@@ -148,11 +146,10 @@ mod tests {
             (TwoFamilies::slowdown(configuration, 0) + TwoFamilies::slowdown(configuration, 1)) / 2.0
         };
         let best_single = all.iter().map(mean).fold(f64::MAX, f64::min);
-        let search = Search::new(&space, Budget { trials: 8, ..Budget::UNLIMITED }, 1);
+        let search = Search::new(&space, Budget { trials: 100, ..Budget::UNLIMITED }, 1);
         for kind in [ModelKind::Forest, ModelKind::Svm] {
-            let learner = ModelSettings { kind, ..Default::default() };
             let model =
-                PerInstance::learn(&search, &target, target.features().view(), &learner, &|_| ()).unwrap();
+                PerInstance::learn(&search, &target, target.features().view(), kind, &|_| ()).unwrap();
             for instance in 0..10 {
                 let features = ndarray::Array1::from_elem(6, (instance % 2) as f64 + 0.04 * instance as f64);
                 let predict =

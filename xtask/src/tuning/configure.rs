@@ -32,7 +32,7 @@ pub struct Arguments {
     #[arg(long, value_delimiter = ',', default_value = "threshold")]
     families: Vec<String>,
     /// The hardness of each family's formulas, or of all
-    #[arg(long, value_delimiter = ',', default_value = "0.3")]
+    #[arg(long, value_delimiter = ',', default_value = "0.5")]
     hardness: Vec<f64>,
     /// Formulas of each family, to search on and again to score on
     #[arg(long, default_value_t = 30)]
@@ -58,7 +58,15 @@ impl Arguments {
                 )?;
             }
         }
-        print_header(&["Method", "Trials", "Default's PAR10", "PAR10", "Speedup", "Speedup by seed"]);
+        print_header(&[
+            "Method",
+            "Trials",
+            "Default's PAR10",
+            "PAR10",
+            "Of which choosing",
+            "Speedup",
+            "Speedup by seed",
+        ]);
         for &(name, arguments) in if self.families.len() == 1 { ON_ONE_FAMILY } else { ON_A_MIX } {
             let run = |seed| self.configure(&binary, folder.path(), arguments, seed);
             let results: Vec<_> = (1..=self.seeds).map(run).try_collect()?;
@@ -73,6 +81,7 @@ impl Arguments {
                 mean("/trials").map(|trials| format!("{trials:.0}")).unwrap_or_default(),
                 format!("{default:.3}"),
                 format!("{score:.3}"),
+                mean("/held_out/1/overhead").map(|seconds| format!("{seconds:.3}")).unwrap_or_default(),
                 format!("{:.2}x", default / score),
                 all("/held_out/1/speedup").iter().flatten().map(|speedup| format!("{speedup:.2}")).join(", "),
             ]);

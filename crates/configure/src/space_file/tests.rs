@@ -22,7 +22,7 @@ Forbidden:
 ";
 
 const SMAC: &str = "\
-first | restarts == luby || restarts == geometric && phase >= 0\r
+first | restarts == luby || restarts == geometric && restarts != none\r
 factor | restarts != none\r
 factor | restarts != 'luby'\r
 restarts categorical {none, luby, geometric} [luby]\r

@@ -8,8 +8,8 @@ use itertools::Itertools;
 use ndarray::{Array2, Axis};
 use rayon::prelude::*;
 use solvefolio_configure::{self as configure, Suggester, measure_features, portfolio, run_each};
+use solvefolio_learn::ModelKind;
 use solvefolio_learn::search::{Progress, Target};
-use solvefolio_learn::{ModelKind, ModelSettings};
 use solvefolio_scenario::Instances;
 
 use super::budget::Meter;
@@ -91,8 +91,6 @@ impl Portfolio {
 }
 
 #[derive(clap::Args)]
-#[command(mut_arg("trials", |trials| trials.help("Try at most this many configurations on each instance \
-                                                  [default: 100, unless a time is given]")))]
 pub struct PerInstance {
     /// The model file to write
     #[arg(short, long, value_name = "FILE")]
@@ -111,10 +109,9 @@ impl PerInstance {
         super::check_writable(&self.output)?;
         let job = self.program.job(global)?;
         let ([train, test], known) = (job.open()?, self.steps.measure(&job, &job.train)?);
-        let (learner, features) =
-            (ModelSettings { kind: self.model, ..Default::default() }, by_task(&job, &known));
+        let features = by_task(&job, &known);
         let model = metered(|report| {
-            configure::PerInstance::learn(&job.search(), &train, features.view(), &learner, report)
+            configure::PerInstance::learn(&job.search(), &train, features.view(), self.model, report)
         });
         let mut findings = Findings::after(&job, &train)?;
         let suggester = Suggester::new(&job.program, &known, model?);

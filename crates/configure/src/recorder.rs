@@ -1,0 +1,112 @@
+//! Keeping every run of a target, as data for a model of performance.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use itertools::Itertools;
+use solvefolio_learn::search::{Configuration, Run, Target};
+
+/// Beyond so many times an instance's usual time, how bad a configuration is does not matter.
+const WORST_RATIO: f64 = 3.0;
+/// A run that was stopped is taken to have needed so many times its cap.
+const CAPPED_RATIO: f64 = 1.5;
+/// Differences below this many seconds are noise.
+const RESOLUTION: f64 = 0.002;
+
+/// How a configuration did on an instance.
+pub struct Observation {
+    pub instance: usize,
+    pub configuration: Configuration,
+    /// Against the instance's usual cost, so that a model need not learn how hard instances are. It is finite.
+    pub loss: f64,
+}
+
+/// A target that remembers its runs.
+pub struct Recorder<'a> {
+    target: &'a dyn Target,
+    /// By instance.
+    runs: Mutex<Vec<Vec<(Configuration, Run)>>>,
+}
+
+impl<'a> Recorder<'a> {
+    pub fn new(target: &'a dyn Target) -> Self {
+        Self { target, runs: Mutex::new(vec![Vec::new(); target.instances()]) }
+    }
+
+    fn all(&self) -> MutexGuard<'_, Vec<Vec<(Configuration, Run)>>> {
+        self.runs.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn runs(&self) -> usize {
+        self.all().iter().map(Vec::len).sum()
+    }
+
+    pub fn seconds(&self) -> f64 {
+        self.all().iter().flatten().map(|(_, run)| run.seconds).sum()
+    }
+
+    pub fn configurations(&self) -> usize {
+        self.all().iter().flatten().map(|(configuration, _)| configuration).unique().count()
+    }
+
+    pub fn has_run(&self, configuration: &Configuration, instance: usize) -> bool {
+        self.all()[instance].iter().any(|(other, _)| other == configuration)
+    }
+
+    /// The time after which a run on this instance teaches nothing more.
+    pub fn cap(&self, instance: usize) -> f64 {
+        let usual = usual(&self.all()[instance]).filter(|_| self.is_timed());
+        usual.map_or(f64::INFINITY, |usual| WORST_RATIO / CAPPED_RATIO * (usual + RESOLUTION))
+    }
+
+    /// All runs, in an order that does not depend on which thread came first.
+    pub fn observations(&self) -> Vec<Observation> {
+        let mut seen = Vec::new();
+        for (instance, runs) in self.all().iter().enumerate() {
+            let usual = usual(runs).unwrap_or(0.0);
+            let key = |configuration: &Configuration| {
+                configuration.values().iter().map(|x| x.map(f64::to_bits)).collect_vec()
+            };
+            for (configuration, run) in
+                runs.iter().sorted_by_cached_key(|(configuration, _)| key(configuration))
+            {
+                let loss = match self.is_timed() {
+                    true => ((imputed(run) + RESOLUTION) / (usual + RESOLUTION)).min(WORST_RATIO),
+                    false => run.cost - usual,
+                };
+                seen.push(Observation { instance, configuration: configuration.clone(), loss });
+            }
+        }
+        // A failure without a price counts as twice the largest difference that has one.
+        let priced = seen.iter().map(|seen| seen.loss.abs()).filter(|loss| loss.is_normal());
+        let most = 2.0 * priced.reduce(f64::max).unwrap_or(1.0);
+        seen.iter_mut().for_each(|seen| seen.loss = seen.loss.min(most));
+        seen
+    }
+}
+
+fn imputed(run: &Run) -> f64 {
+    run.cost * if run.capped { CAPPED_RATIO } else { 1.0 }
+}
+
+/// The median of the costs that are finite.
+fn usual(runs: &[(Configuration, Run)]) -> Option<f64> {
+    let costs = runs.iter().map(|(_, run)| imputed(run)).filter(|cost| cost.is_finite());
+    let costs = costs.sorted_by(f64::total_cmp).collect_vec();
+    costs.get(costs.len() / 2).copied()
+}
+
+impl Target for Recorder<'_> {
+    fn instances(&self) -> usize {
+        self.target.instances()
+    }
+
+    fn is_timed(&self) -> bool {
+        self.target.is_timed()
+    }
+
+    fn run(&self, configuration: &Configuration, instance: usize, cap: f64) -> Option<Run> {
+        let run = self.target.run(configuration, instance, cap)?;
+        self.all()[instance].push((configuration.clone(), run));
+        Some(run)
+    }
+}
