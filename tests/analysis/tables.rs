@@ -19,6 +19,7 @@ pub fn tests() -> Vec<Trial> {
         an_input_is_never_overwritten,
         schedules_are_written_and_scored,
         the_first_folder_format_still_opens,
+        the_demo_needs_no_file,
         completions_know_the_commands_and_selectors,
     ];
     let folders = shared().join("aslib").read_dir().into_iter().flatten().map(|entry| entry.unwrap().path());
@@ -129,6 +130,15 @@ fn the_first_folder_format_still_opens() {
         .arg(fixture("tables-v1"))
         .json();
     assert_eq!((&result["folds"], &result["sbs"], &result["vbs"]), (&2.into(), &30.0.into(), &10.5.into()));
+}
+
+fn the_demo_needs_no_file() {
+    let scratch = Tables::new();
+    let evaluate =
+        || scratch.run("evaluate demo --selector knn --json").env("SOLVEFOLIO_CACHE", "cache").json();
+    let first = evaluate();
+    assert!(first["scenario"] == "demo" && first["gap_closed"].as_f64() > Some(0.0), "{first}");
+    assert_eq!(evaluate(), first);
 }
 
 fn completions_know_the_commands_and_selectors() {

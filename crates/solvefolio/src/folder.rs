@@ -24,7 +24,7 @@ impl std::str::FromStr for Format {
     }
 }
 
-/// Reads a folder in either [`Format`], or the ASlib scenario of this name, which is downloaded once.
+/// Reads a folder in either [`Format`], the built-in `demo`, or an ASlib scenario, which is downloaded once.
 pub fn load(scenario: impl AsRef<Path>) -> Result<Loaded, Error> {
     Ok(load_folder(Library::from_env().locate(scenario.as_ref(), &|_, _, body| body)?)?)
 }

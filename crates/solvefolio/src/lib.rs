@@ -8,8 +8,7 @@
 //! ```
 //! use solvefolio::{Config, Dataset, Scoring};
 //!
-//! # let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/analysis/tables-v1");
-//! let scenario = solvefolio::load(folder)?.scenario;
+//! let scenario = solvefolio::load("demo")?.scenario;
 //! let data = Dataset::new(&scenario, &Scoring::default())?;
 //! let selector = Config { trees: Some(50), ..Config::named("regression") };
 //! let scores = solvefolio::evaluate(&data, &selector, 1)?.scores;
@@ -23,7 +22,7 @@
 //! That shows a feature only once its step is paid for, and never a run's result, so a selector cannot cheat.
 //!
 //! ```
-//! use solvefolio::{Dataset, Decision, Error, Observation, Policy, Scoring, Selector};
+//! use solvefolio::{Dataset, Decision, Error, Observation, Policy, Scoring, Selector, Step};
 //!
 //! /// Splits the instances at the mean of the first feature, and runs each side's best algorithm.
 //! struct Stump;
@@ -53,10 +52,10 @@
 //!     }
 //! }
 //!
-//! # let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/analysis/tables-v1");
-//! let data = Dataset::new(&solvefolio::load(folder)?.scenario, &Scoring::default())?;
-//! let scores = solvefolio::evaluate(&data, &Stump, 1)?.scores;
-//! assert!(scores.gap_closed > Some(0.9));
+//! let data = Dataset::new(&solvefolio::load("demo")?.scenario, &Scoring::default())?;
+//! let evaluation = solvefolio::evaluate(&data, &Stump, 1)?;
+//! assert!(matches!(evaluation.plans[0].cores[0][..], [Step::Features(_), .., Step::Run(_)]));
+//! println!("gap closed: {:?}", evaluation.scores.gap_closed);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 

@@ -1,13 +1,17 @@
 //! Finding ASlib scenarios by name: in a folder of the user's, in the cache, or by downloading them.
 
 use std::fs::File;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::Deserialize;
+use solvefolio_sat::DEMO_SCENARIO;
 use solvefolio_scenario::{self as scenario, aslib, files, names};
 
+/// The name of the scenario that is built in.
+const DEMO: &str = "demo";
 /// Fetched beside the data, since they say whom to credit.
 const CREDITS: [(&str, bool); 3] = [("readme.txt", false), ("readme.md", false), ("citation.bib", false)];
 
@@ -75,6 +79,7 @@ impl Library {
         let name = scenario.to_str().filter(|name| is_plain(name));
         match name {
             _ if scenario.is_dir() => Ok(scenario.into()),
+            Some(DEMO) => Ok(self.demo()?),
             Some(name) if !scenario.exists() => self
                 .stored(name)
                 .map_or_else(|| self.check_known(name).and_then(|()| self.fetch(name, watch)), Ok),
@@ -113,6 +118,22 @@ impl Library {
         });
         // Another process may have fetched it meanwhile.
         if folder.is_dir() { Ok(folder) } else { fetched.map(|()| folder) }
+    }
+
+    /// The built-in scenario, unpacked. Each content has its own folder, so no release reads another's.
+    fn demo(&self) -> Result<PathBuf, scenario::Error> {
+        let content = BuildHasherDefault::<DefaultHasher>::new().hash_one(DEMO_SCENARIO);
+        let folder = self.cache.join(format!("{DEMO}-{content:016x}")).join(DEMO);
+        let unpack = |staging: &Path| {
+            let write = |&(file, text): &(&str, &str)| {
+                files::write_atomically(&staging.join(file), |out| out.write_all(text.as_bytes()))
+            };
+            DEMO_SCENARIO.iter().try_for_each(write)
+        };
+        let unpacked =
+            if folder.is_dir() { Ok(()) } else { files::create_folder_atomically(&folder, unpack) };
+        // Another process may have unpacked it meanwhile.
+        if folder.is_dir() { Ok(folder) } else { unpacked.map(|()| folder) }
     }
 
     fn stored(&self, name: &str) -> Option<PathBuf> {

@@ -11,7 +11,7 @@ use super::python;
 use crate::support::{cargo, print_header, print_row, root, run, timed};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-const PYTHON_JOB: &str = "import solvefolio; print(solvefolio.evaluate('scenario').score)";
+const PYTHON_JOB: &str = "import solvefolio; print(solvefolio.evaluate('demo').score)";
 
 /// Installs into the scratch folder, and gives the score of the main job.
 type Way = fn(&Path) -> Result<f64>;
@@ -26,7 +26,6 @@ pub fn check() -> Result<()> {
     let mut rows = Vec::new();
     for (name, way) in ways {
         let (scratch, start) = (tempfile::tempdir()?, Instant::now());
-        copy_scenario(&scratch.path().join("scenario"))?;
         let score = way(scratch.path()).with_context(|| format!("installing from {name}"))?;
         rows.push([name.into(), score.to_string(), format!("{:.0}", start.elapsed().as_secs_f64())]);
     }
@@ -45,24 +44,20 @@ fn target() -> PathBuf {
     std::env::var_os("CARGO_TARGET_DIR").map_or_else(|| root().join("target/install-check"), PathBuf::from)
 }
 
-fn copy_scenario(folder: &Path) -> Result<()> {
-    std::fs::create_dir(folder)?;
-    for entry in root().join("tests/analysis/tables-v1").read_dir()? {
-        let entry = entry?;
-        std::fs::copy(entry.path(), folder.join(entry.file_name()))?;
-    }
-    Ok(())
+/// An installed program, at work in the scratch folder.
+fn installed(scratch: &Path, program: &str) -> Command {
+    let mut command = Command::new(scratch.join(program));
+    command.current_dir(scratch).env("SOLVEFOLIO_CACHE", scratch).env("CARGO_TARGET_DIR", target());
+    command
 }
 
 fn cargo_install(scratch: &Path, arguments: &[String]) -> Result<f64> {
     let mut install = cargo();
     install.current_dir(scratch).env("CARGO_TARGET_DIR", target());
     run(install.args(["install", "--quiet", "--root", "."]).args(arguments))?;
-    let installed = |line: &str| {
-        timed(Command::new(scratch.join("bin/solvefolio")).current_dir(scratch).args(line.split(' ')))
-    };
-    installed("report scenario")?;
-    let result: serde_json::Value = serde_json::from_str(&installed("evaluate scenario --json")?.0)?;
+    timed(installed(scratch, "bin/solvefolio").args(["report", "demo"]))?;
+    let (result, _) = timed(installed(scratch, "bin/solvefolio").args(["evaluate", "demo", "--json"]))?;
+    let result: serde_json::Value = serde_json::from_str(&result)?;
     result["score"].as_f64().context("no score")
 }
 
@@ -94,12 +89,6 @@ fn cargo_from_packages(scratch: &Path) -> Result<f64> {
 
 fn pip(scratch: &Path, requirement: &std::ffi::OsStr) -> Result<f64> {
     run(Command::new("python3").args(["-m", "venv"]).arg(scratch.join("venv")))?;
-    let python = scratch.join("venv/bin/python");
-    let mut install = python::module(&python, "pip");
-    run(install
-        .current_dir(scratch)
-        .env("CARGO_TARGET_DIR", target())
-        .args(["install", "--quiet"])
-        .arg(requirement))?;
-    Ok(timed(Command::new(python).current_dir(scratch).args(["-c", PYTHON_JOB]))?.0.trim().parse()?)
+    run(installed(scratch, "venv/bin/pip").args(["install", "--quiet"]).arg(requirement))?;
+    Ok(timed(installed(scratch, "venv/bin/python").args(["-c", PYTHON_JOB]))?.0.trim().parse()?)
 }

@@ -13,7 +13,7 @@ use crate::output;
 /// One scenario.
 #[derive(clap::Args)]
 pub struct Source {
-    /// A scenario folder, or the name of an ASlib scenario; or give --performance
+    /// A scenario folder, the name of an ASlib scenario, or `demo`; or give --performance
     #[arg(required_unless_present = "performance", conflicts_with_all = TABLES_ONLY)]
     scenario: Option<PathBuf>,
     #[command(flatten)]
@@ -23,7 +23,7 @@ pub struct Source {
 /// One scenario or more.
 #[derive(clap::Args)]
 pub struct Sources {
-    /// Scenario folders, or names of ASlib scenarios; or give --performance
+    /// Scenario folders, names of ASlib scenarios, or `demo`; or give --performance
     #[arg(value_name = "SCENARIO", required_unless_present = "performance", conflicts_with_all = TABLES_ONLY)]
     scenarios: Vec<PathBuf>,
     #[command(flatten)]

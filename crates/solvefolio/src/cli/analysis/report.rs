@@ -20,7 +20,7 @@ const USUAL_SELECTORS: [&str; 3] = ["default", "regression", "knn"];
 /// Write one HTML page on whether selection pays, and on solvers, features and instances
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  solvefolio report SAT12-ALL -o report.html
+  solvefolio report demo -o report.html
   solvefolio report --performance results.csv --cutoff 5000 -o solvers.html --export figures
   solvefolio report SAT11-HAND SAT11-INDU SAT11-RAND --selectors default,sunny,isac -o sat11.html
 
