@@ -108,8 +108,8 @@ impl PerInstance {
         let losses = Array2::from_shape_fn((seen.len(), 1), |(row, _)| seen[row].loss);
         let task = Task { kind: TaskKind::Regression, targets: losses.view(), weights: None };
         // Leaves of several runs keep a single lucky one from deciding.
-        let learner =
-            ModelSettings { kind, min_leaf: Some(3), feature_share: Some(0.7), ..Default::default() };
+        let (trees, min_leaf) = ((kind == ModelKind::Forest).then_some(40), Some(3));
+        let learner = ModelSettings { kind, trees, min_leaf, feature_share: Some(0.7), ..Default::default() };
         let best =
             seen.iter().sorted_by(|a, b| a.loss.total_cmp(&b.loss)).map(|seen| seen.configuration.clone());
         let starts = best.unique().take(STARTS).collect();
