@@ -1,6 +1,7 @@
 //! Tasks on formulas and their features.
 
 mod bench_features;
+mod bench_raw;
 pub mod generators;
 mod scenario;
 
@@ -11,6 +12,7 @@ use anyhow::Result;
 #[derive(clap::Subcommand)]
 pub enum Task {
     BenchFeatures(bench_features::BenchFeatures),
+    BenchRaw(bench_raw::BenchRaw),
     Generate(Generate),
     Scenario(scenario::Measure),
 }
@@ -19,6 +21,7 @@ impl Task {
     pub fn run(self) -> Result<()> {
         match self {
             Self::BenchFeatures(task) => task.run(),
+            Self::BenchRaw(task) => task.run(),
             Self::Generate(task) => task.run(),
             Self::Scenario(task) => task.run(),
         }

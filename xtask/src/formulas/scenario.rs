@@ -55,3 +55,29 @@ impl Measure {
         Ok(aslib::write(&scenario, &folder())?)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use solvefolio_sat::{DEMO_SCENARIO, Extractor};
+
+    use super::*;
+
+    #[test]
+    fn every_file_is_embedded_and_its_features_are_still_those_of_its_formulas() {
+        assert_eq!(folder().read_dir().unwrap().count(), DEMO_SCENARIO.len());
+        let scenario = aslib::read(&folder()).unwrap();
+        let formulas = tempfile::tempdir().unwrap();
+        assert_eq!(write_formulas(formulas.path()).unwrap().len(), scenario.instances.len());
+        let schema = &scenario.features.schema;
+        for stored in scenario.features.records.iter().step_by(13) {
+            let name = &scenario.instances[stored.subject];
+            let (fresh, _) = Extractor::new(&formulas.path().join(name)).record(schema, 0, None).unwrap();
+            assert_eq!(fresh.statuses, stored.statuses, "{name}");
+            for ((feature, fresh), stored) in schema.features.iter().zip(fresh.values).zip(&stored.values) {
+                let same =
+                    (fresh - stored).abs() <= 1e-6 * fresh.abs() || (fresh.is_nan() && stored.is_nan());
+                assert!(same, "{} of {name} is now {fresh}, not {stored}", feature.name);
+            }
+        }
+    }
+}

@@ -1,7 +1,7 @@
 //! A convolutional network on the instance's file as an image, after Loreggia et al.
 
 use itertools::Itertools;
-use ndarray::Axis;
+use ndarray::{Array2, Axis};
 use serde::{Deserialize, Serialize};
 use solvefolio_learn::{ConvNet, IMAGE_SIDE};
 use solvefolio_scenario::{Dataset, Decision, Observation, Policy};
@@ -25,6 +25,13 @@ fn pixels(data: &Dataset) -> Vec<usize> {
     data.instances.schema.features.iter().positions(|feature| feature.name.starts_with("pixel_")).collect()
 }
 
+/// Each algorithm's loss against the instance's mean. Runtimes count by their square root: an image says too
+/// little to risk a timeout for a few milliseconds, as logarithms would.
+fn handicaps(data: &Dataset) -> Array2<f64> {
+    let scaled = if data.objective.cutoff().is_some() { data.loss.sqrt() } else { data.loss.clone() };
+    &scaled - &(scaled.sum_axis(Axis(1)) / scaled.ncols() as f64).insert_axis(Axis(1))
+}
+
 impl Method for Image {
     const ABOUT: About = About {
         name: "image",
@@ -39,10 +46,12 @@ impl Method for Image {
     fn fit(job: &Job) -> Result<Self, Error> {
         let (instances, pixels) = (&job.data.instances, pixels(job.data));
         let steps = instances.schema.steps.iter();
-        let steps = steps.positions(|step| step.provides.iter().any(|f| pixels.binary_search(f).is_ok())).collect_vec();
+        let steps = steps
+            .positions(|step| step.provides.iter().any(|f| pixels.binary_search(f).is_ok()))
+            .collect_vec();
         let images = instances.values.select(Axis(1), &pixels);
         let epochs = (SHOWINGS / instances.len()).clamp(EPOCHS.0, EPOCHS.1);
-        let network = ConvNet::fit(images.view(), targets::contrasts(job.data).view(), epochs, job.seed)?;
+        let network = ConvNet::fit(images.view(), handicaps(job.data).view(), epochs, job.seed)?;
         Ok(Self { steps: instances.schema.with_requirements(&steps), pixels, network })
     }
 
