@@ -1,7 +1,16 @@
 //! Tests of selectors.
 
+mod commands;
+mod fetch;
+mod fixture;
+mod referee;
+mod stored;
+
 use crate::support::Trial;
 
 pub fn tests() -> Vec<Trial> {
-    Vec::new()
+    [commands::tests, fetch::tests, stored::tests, referee::tests]
+        .into_iter()
+        .flat_map(|file| file())
+        .collect()
 }

@@ -7,6 +7,7 @@ mod clusters;
 mod forest;
 mod inputs;
 mod models;
+mod neural;
 mod ranks;
 mod reduce;
 pub mod search;
@@ -15,6 +16,7 @@ pub use clusters::{Clusters, squared_distance};
 pub use forest::{Forest, ForestSettings, NeighbourForest, OutOfBag, Sampling, Splits};
 pub use inputs::{Encoder, Inputs, Point};
 pub use models::{Learner, ModelKind, ModelSettings, Predict, Predictor, Task, TaskKind};
+pub use neural::{ConvNet, IMAGE_SIDE};
 pub use reduce::{Projection, most_informative};
 
 /// The generator behind all randomness. Its stream is fixed, so results repeat on any machine.

@@ -55,7 +55,7 @@ impl Answers {
                 return Err(Error::Setting(format!("the budget of '{name}' must not be negative")));
             }
             let algorithm = names::position("algorithm", &name, train.algorithms.iter().map(String::as_str))?;
-            Ok(Slot { algorithm, budget })
+            Ok(Slot { algorithm, budget, favourite: false })
         };
         let mut schedules = HashMap::new();
         for (values, answer) in unseen.rows().into_iter().zip(answers.ok_or(Error::Interrupted)?) {

@@ -6,6 +6,7 @@ mod analysis;
 mod format;
 mod page;
 mod plot;
+mod regret;
 mod sections;
 mod study;
 mod survey;
@@ -17,6 +18,7 @@ use itertools::Itertools;
 pub use solvefolio_select::Error;
 
 pub use self::page::Report;
+pub use self::regret::regret_plot;
 pub use self::study::Study;
 use self::survey::Survey;
 

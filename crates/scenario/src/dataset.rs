@@ -194,32 +194,39 @@ impl Dataset {
         plan.cores.iter().map(|steps| self.play_core(row, steps)).fold(self.objective.unsolved(), f64::min)
     }
 
-    /// The loss of following `steps` on one core. A failed run is charged its whole budget, even if it crashed.
+    /// The loss of following `steps` on one core.
     pub fn play_core(&self, row: usize, steps: &[Step]) -> f64 {
-        let mut clock = 0.0;
-        for step in steps {
-            let (seconds, solved) = match (*step, self.objective.cutoff()) {
-                (Step::Features(_), None) => continue,
-                (Step::Run(slot), None) => return self.loss[[row, slot.algorithm]],
-                (Step::Features(step), _) => {
+        if self.objective.cutoff().is_none() {
+            let first_run = steps.iter().find_map(Step::slot);
+            return first_run.map_or(self.objective.unsolved(), |slot| self.loss[[row, slot.algorithm]]);
+        }
+        let (clock, solved) = self
+            .trace(row, steps)
+            .fold((0.0, false), |(clock, _), (_, seconds, solved)| (clock + seconds, solved));
+        if solved { clock } else { self.objective.unsolved() }
+    }
+
+    /// The `steps` that are reached on the instance in `row`, each with the seconds that it takes and whether it
+    /// solves the instance within the cutoff. A failed run is charged its whole budget, even if it crashed.
+    pub fn trace(&self, row: usize, steps: &[Step]) -> impl Iterator<Item = (Step, f64, bool)> {
+        let cutoff = self.objective.cutoff().unwrap_or(f64::INFINITY);
+        steps.iter().scan(Some(0.0), move |clock, &step| {
+            let (seconds, solves) = match step {
+                Step::Features(step) => {
                     (self.instances.costs[[row, step]], self.instances.presolved[[row, step]])
                 }
-                (Step::Run(slot), _) => {
+                Step::Run(slot) => {
                     let (runtime, budget) =
                         (self.loss[[row, slot.algorithm]], slot.budget.unwrap_or(f64::INFINITY));
-                    let solved = runtime <= budget && self.objective.solves(runtime);
-                    (if solved { runtime } else { budget }, solved)
+                    let solves = runtime <= budget && self.objective.solves(runtime);
+                    (if solves { runtime } else { budget }, solves)
                 }
             };
-            clock += seconds;
-            if !self.objective.solves(clock) {
-                break;
-            }
-            if solved {
-                return clock;
-            }
-        }
-        self.objective.unsolved()
+            let start = clock.take()?;
+            let in_time = start + seconds <= cutoff;
+            *clock = (in_time && !solves).then_some(start + seconds);
+            Some((step, if in_time { seconds } else { cutoff - start }, solves && in_time))
+        })
     }
 }
 

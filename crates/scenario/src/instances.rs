@@ -70,6 +70,12 @@ impl Instances {
         self.names.is_empty()
     }
 
+    /// The rows of those of `names` that are here, in that order.
+    pub fn rows_of(&self, names: &[String]) -> Vec<usize> {
+        let own: Interner = self.names.iter().collect();
+        names.iter().filter_map(|name| own.get(name)).collect()
+    }
+
     /// A copy of these rows.
     pub fn subset(&self, rows: &[usize]) -> Self {
         Self {

@@ -9,17 +9,19 @@ pub struct Slot {
     pub algorithm: usize,
     /// Seconds; none for all the time that is left.
     pub budget: Option<f64>,
+    /// Whether the policy expects this run, more than any other, to solve the instance.
+    pub favourite: bool,
 }
 
 impl Slot {
     /// Runs `algorithm` for at most `seconds`.
     pub fn timed(algorithm: usize, seconds: f64) -> Self {
-        Self { algorithm, budget: Some(seconds) }
+        Self { algorithm, budget: Some(seconds), favourite: false }
     }
 
     /// Runs `algorithm` for all the time that is left.
     pub fn rest(algorithm: usize) -> Self {
-        Self { algorithm, budget: None }
+        Self { algorithm, budget: None, favourite: false }
     }
 }
 
@@ -36,6 +38,11 @@ pub enum Step {
 }
 
 impl Step {
+    /// Its run, if it is one.
+    pub fn slot(&self) -> Option<Slot> {
+        if let Self::Run(slot) = self { Some(*slot) } else { None }
+    }
+
     /// Its action, name and budget, as a plans file has them.
     pub fn columns<'a>(
         &self,
@@ -57,14 +64,16 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// The algorithm that gets the most time, on the first core that runs any, when `cutoff` seconds are
-    /// there to spend. Short runs before it are only a hedge.
+    /// The algorithm of the run that the policy marked as its favourite. Without one, the algorithm that gets the
+    /// most of `cutoff` seconds on the first core that runs anything; short runs before it are only a hedge.
     pub fn main_choice(&self, cutoff: Option<f64>) -> Option<usize> {
-        let steps = self.cores.iter().find(|steps| steps.iter().any(|step| matches!(step, Step::Run(_))))?;
+        let steps = self.cores.iter().find(|steps| steps.iter().any(|step| step.slot().is_some()))?;
+        if let Some(slot) = steps.iter().filter_map(Step::slot).find(|slot| slot.favourite) {
+            return Some(slot.algorithm);
+        }
         let mut left = cutoff.unwrap_or(f64::MAX);
         let mut longest: Option<(usize, f64)> = None;
-        for step in steps {
-            let Step::Run(slot) = step else { continue };
+        for slot in steps.iter().filter_map(Step::slot) {
             let seconds = slot.budget.unwrap_or(left).min(left);
             left -= seconds;
             if longest.is_none_or(|(_, most)| seconds >= most) {

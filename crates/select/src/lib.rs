@@ -9,6 +9,7 @@ mod evaluation;
 mod explanation;
 mod model;
 mod nearest;
+pub mod online;
 mod pairs;
 pub mod parameters;
 mod pick;
@@ -30,6 +31,7 @@ pub use explanation::{Explanation, Forecast, Neighbour};
 pub use model::Model;
 pub use pipeline::best_subset;
 pub use registry::{About, Entry, SELECTORS};
+pub use selectors::default::{Ablated, Part};
 
 /// Why a selector could not be trained, scored or loaded.
 #[derive(Debug, thiserror::Error)]
@@ -61,9 +63,4 @@ pub enum Error {
     /// A selector from outside this crate failed.
     #[error(transparent)]
     Outside(Box<dyn std::error::Error + Send + Sync>),
-}
-#[doc(hidden)]
-pub static KNOBS: std::sync::RwLock<Vec<(String, f64)>> = std::sync::RwLock::new(Vec::new());
-pub(crate) fn knob(name: &str, default: f64) -> f64 {
-    KNOBS.read().unwrap().iter().find(|k| k.0 == name).map_or(default, |k| k.1)
 }

@@ -10,6 +10,7 @@ use solvefolio_scenario::{
     Step,
 };
 
+use crate::online::Experience;
 use crate::pipeline::Pipeline;
 use crate::{Config, Entry, Error, Explanation, Selector};
 
@@ -96,12 +97,25 @@ impl Model {
             }
             self.pipeline.selector.explain(&instances.values.row(row).to_vec(), &plan)
         };
-        plans.par_iter().enumerate().map(explain).collect::<Option<_>>().ok_or_else(|| {
-            Error::Setting(format!(
-                "a '{}' model cannot explain its plans; train a 'default' one",
-                self.config.selector
-            ))
-        })
+        plans
+            .par_iter()
+            .enumerate()
+            .map(explain)
+            .collect::<Option<_>>()
+            .ok_or_else(|| self.needs_default("explain its plans"))
+    }
+
+    /// The runs that it was trained on, for an online learner to start from.
+    pub(crate) fn experiences(&self) -> Result<Vec<Experience>, Error> {
+        let mut experiences =
+            self.pipeline.selector.experiences().ok_or_else(|| self.needs_default("seed online learning"))?;
+        let attempts = experiences.iter_mut().flat_map(|experience| &mut experience.attempts);
+        attempts.for_each(|attempt| attempt.algorithm = self.pipeline.kept[attempt.algorithm]);
+        Ok(experiences)
+    }
+
+    fn needs_default(&self, purpose: &str) -> Error {
+        Error::Setting(format!("a '{}' model cannot {purpose}; train a 'default' one", self.config.selector))
     }
 
     /// The content of a model file.

@@ -1,7 +1,7 @@
 //! The settings of selectors, declared once for the command line, the tuner and other languages.
 
 use serde_json::Value;
-use solvefolio_learn::ModelKind::{self, Boosting, Forest, Linear, Svm, Tree};
+use solvefolio_learn::ModelKind::{self, Boosting, Forest, Linear, Mlp, Svm, Tree};
 use solvefolio_scenario::names;
 use strum::VariantNames;
 
@@ -106,7 +106,7 @@ pub const PARAMETERS: &[Parameter] = &[
         "How strongly a linear model or SVM is kept simple"),
     parameter("kernel-width", real((1e-6, 1e6), (0.1, 4.0)), Scope::Models(&[Svm]),
         "The width of the SVM's kernel, in units of the number of features"),
-    parameter("hidden-units", count(4096.0, Some((16.0, 128.0))), Scope::Models(&[]),
+    parameter("hidden-units", count(4096.0, Some((16.0, 128.0))), Scope::Models(&[Mlp]),
         "The hidden units of the neural network"),
 ];
 

@@ -6,7 +6,7 @@ use solvefolio_scenario::{Dataset, Decision, Observation, Policy, Schedule};
 
 use crate::registry::{Job, Trained};
 use crate::schedule::presolver;
-use crate::{Config, Entry, Error};
+use crate::{Config, Entry, Error, targets};
 
 pub struct Pipeline {
     /// The algorithms that `presolver` and `selector` know, which they number by their place here.
@@ -59,16 +59,18 @@ impl Policy for Pipeline {
     }
 }
 
-/// Up to `size` algorithms, in the order in which each lowers the virtual best loss most.
+/// Up to `size` algorithms, in the order in which each lowers the virtual best loss most; of
+/// equals, the one that is better alone.
 pub fn best_subset(data: &Dataset, size: usize) -> Vec<usize> {
     let (mut kept, mut best) = (Vec::new(), vec![f64::INFINITY; data.len()]);
+    let overall = targets::ascending(&targets::mean_loss(data));
     while kept.len() < size.min(data.algorithms.len()) {
         let mut totals = vec![0.0; data.algorithms.len()];
         for (losses, &best) in data.loss.rows().into_iter().zip(&best) {
             totals.iter_mut().zip(losses).for_each(|(total, loss)| *total += loss.min(best));
         }
         kept.iter().for_each(|&algorithm| totals[algorithm] = f64::INFINITY);
-        let next = crate::targets::ascending(&totals)[0];
+        let next = overall.iter().copied().min_by(|&a, &b| totals[a].total_cmp(&totals[b])).unwrap_or(0);
         best.iter_mut().zip(data.loss.column(next)).for_each(|(best, &loss)| *best = best.min(loss));
         kept.push(next);
     }

@@ -5,6 +5,7 @@ use serde::de::DeserializeOwned;
 use solvefolio_learn::{Learner, ModelKind};
 use solvefolio_scenario::{Dataset, Plan, Policy, names};
 
+use crate::online::Experience;
 use crate::parameters::{Parameter, Scope};
 use crate::pick::Pick;
 use crate::selectors::*;
@@ -24,6 +25,7 @@ pub const SELECTORS: &[Entry] = &[
     Entry::of::<sunny::Sunny>(),
     Entry::of::<Pick<survival::Survival>>(),
     Entry::of::<sequential::Sequential>(),
+    Entry::of::<image::Image>(),
 ];
 
 /// What a selector is, and where it applies.
@@ -88,12 +90,18 @@ pub(crate) trait Method: Policy + Serialize + DeserializeOwned + 'static {
     fn explain(&self, _features: &[f64], _plan: &Plan) -> Option<Explanation> {
         None
     }
+
+    /// The training runs, if the selector keeps them.
+    fn experiences(&self) -> Option<Vec<Experience>> {
+        None
+    }
 }
 
 /// A [`Method`] of any type.
 pub(crate) trait Trained: Policy {
     fn steps(&self) -> Vec<usize>;
     fn explain(&self, features: &[f64], plan: &Plan) -> Option<Explanation>;
+    fn experiences(&self) -> Option<Vec<Experience>>;
     fn to_bytes(&self) -> postcard::Result<Vec<u8>>;
 }
 
@@ -104,6 +112,10 @@ impl<M: Method> Trained for M {
 
     fn explain(&self, features: &[f64], plan: &Plan) -> Option<Explanation> {
         Method::explain(self, features, plan)
+    }
+
+    fn experiences(&self) -> Option<Vec<Experience>> {
+        Method::experiences(self)
     }
 
     fn to_bytes(&self) -> postcard::Result<Vec<u8>> {

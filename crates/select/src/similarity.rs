@@ -1,13 +1,25 @@
 //! Which training instances are like a new one, as judged by a forest that has learned what separates the algorithms.
 
-use ndarray::{Array2, Axis};
+use ndarray::{Array1, Array2, ArrayView2, Axis, concatenate};
 use serde::{Deserialize, Serialize};
 use solvefolio_learn::{ForestSettings, Inputs, NeighbourForest, OutOfBag, Point, Sampling, Splits};
 use solvefolio_scenario::Dataset;
 
-use crate::knob;
 use crate::registry::Job;
-use crate::schedule::{Weighted, thin};
+use crate::schedule::{Weighted, thin, uniform};
+
+/// The share of the weight that goes to all training instances alike.
+const SHRINKAGE: f64 = 0.01;
+/// Trees times instances. Small data needs the most trees, and can afford them.
+const WORK: usize = 500_000;
+/// Trying more features than this at a node costs time and finds nothing better.
+const MOST_TRIED: f64 = 128.0;
+/// Runtimes below this share of the cutoff count as alike.
+const INSTANT: f64 = 1e-3;
+/// How much of an instance's mean over the algorithms is taken from its targets. The rest tells its hardness.
+const CENTRING: f64 = 0.8;
+/// That share is spread over at most this many instances.
+const PRIOR_ROWS: usize = 512;
 
 #[derive(Serialize, Deserialize)]
 pub struct Similarity {
@@ -17,95 +29,82 @@ pub struct Similarity {
 }
 
 impl Similarity {
-    pub fn fit(job: &Job, inputs: &Inputs, trees: usize) -> (Self, OutOfBag) {
+    /// Learns [`targets`].
+    pub fn fit(job: &Job, inputs: &Inputs, targets: ArrayView2<f64>) -> (Self, OutOfBag) {
         let defaults = ForestSettings {
-            trees,
-            feature_share: knob("share", 0.33),
-            min_leaf: knob("leaf", 1.0) as usize,
-            splits: [Splits::Mixed, Splits::Best, Splits::Random][knob("splits", 0.0) as usize],
-            sampling: Sampling::Share(knob("bag", 0.7)),
+            trees: if inputs.width() == 0 { 10 } else { (WORK / inputs.len()).clamp(100, 600) },
+            feature_share: (MOST_TRIED / inputs.width() as f64).min(0.7),
+            // Random thresholds give the smooth weights that schedules need; a plain pick gains from sharper ones.
+            splits: if job.data.objective.cutoff().is_some() { Splits::Random } else { Splits::Mixed },
+            sampling: Sampling::Share(0.8),
             ..Default::default()
         };
         let settings = job.config.model_settings().forest(defaults);
-        let (forest, out_of_bag) =
-            NeighbourForest::fit(inputs, targets(job.data).view(), &settings, job.seed);
-        let shrinkage = job
-            .config
-            .shrinkage
-            .unwrap_or(knob("shrink", 0.03) + knob("prior", 0.0) / inputs.len() as f64)
-            .min(1.0) as f32;
-        (Self { forest, rows: inputs.len(), shrinkage }, out_of_bag)
+        let (forest, out_of_bag) = NeighbourForest::fit(inputs, targets, &settings, job.seed);
+        (
+            Self { forest, rows: inputs.len(), shrinkage: job.config.shrinkage.unwrap_or(SHRINKAGE) as f32 },
+            out_of_bag,
+        )
     }
 
+    /// The training instances that share leaves with `point`.
     pub fn neighbours(&self, point: &Point) -> Weighted {
         self.forest.neighbours(point)
     }
 
-    pub fn weights(&self, point: &Point) -> Weighted {
-        self.shrunk(self.neighbours(point), None, knob("most", 512.0) as usize)
+    /// About `most` training instances that stand for `point`.
+    pub fn weights(&self, point: &Point, most: usize) -> Weighted {
+        thin(self.shrunk(self.neighbours(point)), most)
     }
 
-    pub fn weights_out_of_bag(&self, out_of_bag: &OutOfBag, row: usize) -> Weighted {
-        self.shrunk(
-            self.forest.neighbours_out_of_bag(out_of_bag, row),
-            Some(row),
-            knob("mostoob", 96.0) as usize,
-        )
+    /// The same for a training instance, as if it were new.
+    pub fn weights_out_of_bag(&self, out_of_bag: &OutOfBag, row: usize, most: usize) -> Weighted {
+        let mut rows = self.shrunk(self.forest.neighbours_out_of_bag(out_of_bag, row));
+        rows.retain(|&(other, _)| other as usize != row || self.rows == 1);
+        thin(rows, most)
     }
 
-    fn shrunk(&self, mut rows: Weighted, own: Option<usize>, most: usize) -> Weighted {
-        let power = knob("power", 1.0) as f32;
-        if power != 1.0 {
-            rows.iter_mut().for_each(|(_, w)| *w = w.powf(power));
-            let sum: f32 = rows.iter().map(|r| r.1).sum();
-            rows.iter_mut().for_each(|(_, w)| *w /= sum);
-        }
+    fn shrunk(&self, mut rows: Weighted) -> Weighted {
         let shrinkage = if rows.is_empty() { 1.0 } else { self.shrinkage };
         rows.iter_mut().for_each(|(_, weight)| *weight *= 1.0 - shrinkage);
-        let count = self.rows.min(512);
-        let spaced = (0..count)
-            .map(|index| index * self.rows / count)
-            .filter(|&row| Some(row) != own || self.rows == 1);
-        rows.extend(spaced.map(|row| (row as u32, shrinkage / count as f32)));
-        thin(rows, most)
+        rows.extend(
+            uniform(self.rows, PRIOR_ROWS).into_iter().map(|(row, weight)| (row, weight * shrinkage)),
+        );
+        rows
     }
 }
 
-/// What similar instances should agree in.
-fn targets(data: &Dataset) -> Array2<f64> {
-    let relative = |values: Array2<f64>, share: f64| {
-        let means = values.sum_axis(Axis(1)) * (share / values.ncols() as f64);
-        values - means.insert_axis(Axis(1))
-    };
+/// What similar instances should agree in: how each algorithm does against the others, and a little in hardness.
+pub fn targets(data: &Dataset) -> Array2<f64> {
+    let best = data.virtual_best().insert_axis(Axis(1));
     let Some(cutoff) = data.objective.cutoff() else {
-        return relative(data.loss.clone(), knob("qcentre", 1.0));
+        // A measure has no natural unit, so regret is taken relative to that of the single best.
+        let regret = &data.loss - &best;
+        let unit =
+            regret.sum_axis(Axis(0)).fold(f64::MAX, |least, &total| least.min(total)) / data.len() as f64;
+        let closeness = regret.mapv(|regret| if regret > 0.0 { unit / (regret + unit) } else { 1.0 });
+        return centred(&closeness, 1.0) * wins(&closeness);
     };
-    let floor = knob("floor", 1e-3);
-    let logs = data
-        .loss
-        .mapv(|loss| libm::log(loss.min(cutoff) / cutoff + floor) / -libm::log(floor) * knob("logw", 1.0));
     let timeouts = data.loss.mapv(|loss| f64::from(!data.objective.solves(loss)));
-    let c = knob("centre", 0.7);
-    let mut all = if knob("joint", 0.0) > 0.0 {
-        relative(timeouts + logs, c)
-    } else {
-        ndarray::concatenate![Axis(1), relative(timeouts, c), relative(logs, c)]
-    };
-    let focus = knob("focus", 0.0);
-    if focus > 0.0 {
-        let m = data.algorithms.len();
-        let mut use_ = vec![0.0; m];
-        for row in data.loss.rows() {
-            let best = row.fold(f64::MAX, |a, &b| a.min(b));
-            let w: Vec<f64> =
-                row.iter().map(|l| ((best + cutoff * 0.01) / (l + cutoff * 0.01)).powi(2)).collect();
-            let s: f64 = w.iter().sum();
-            use_.iter_mut().zip(w).for_each(|(u, w)| *u += w / s);
-        }
-        let top = use_.iter().fold(0.0f64, |a, &b| a.max(b));
-        for (j, mut col) in all.columns_mut().into_iter().enumerate() {
-            col *= (use_[j % m] / top).powf(focus);
-        }
-    }
-    all
+    let logs =
+        data.loss.mapv(|loss| 1.5 * libm::log(loss.min(cutoff) / cutoff + INSTANT) / -libm::log(INSTANT));
+    let slack = 10.0 * INSTANT * cutoff;
+    let relevance = wins(&((best + slack) / (&data.loss + slack))).sqrt();
+    let targets = concatenate![
+        Axis(1),
+        centred(&timeouts, CENTRING) * &relevance,
+        centred(&logs, CENTRING) * &relevance
+    ];
+    targets.as_standard_layout().into_owned()
+}
+
+fn centred(values: &Array2<f64>, share: f64) -> Array2<f64> {
+    values - (values.sum_axis(Axis(1)) * (share / values.ncols() as f64)).insert_axis(Axis(1))
+}
+
+/// About how many instances each algorithm wins, from its `closeness` to the best, which is 1 for the best.
+/// Weighting targets by this keeps splits from being spent on algorithms that would never be chosen.
+fn wins(closeness: &Array2<f64>) -> Array1<f64> {
+    let squares = closeness.powi(2);
+    (&squares / &squares.sum_axis(Axis(1)).insert_axis(Axis(1))).sum_axis(Axis(0))
 }

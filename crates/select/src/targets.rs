@@ -1,7 +1,7 @@
 //! Losses in the forms that models learn from.
 
 use itertools::Itertools;
-use ndarray::{Array2, Axis};
+use ndarray::{Array1, Array2, Axis};
 use rayon::prelude::*;
 use solvefolio_learn::{Forest, ForestSettings, Inputs, derive_seed};
 use solvefolio_scenario::Dataset;
@@ -16,6 +16,13 @@ pub fn ascending(values: &[f64]) -> Vec<usize> {
 /// Each algorithm's mean loss.
 pub fn mean_loss(data: &Dataset) -> Vec<f64> {
     (data.loss.sum_axis(Axis(0)) / data.len() as f64).to_vec()
+}
+
+/// The mean of the weighted `rows` of `values`.
+pub fn weighted_mean(values: &Array2<f64>, rows: &[(u32, f32)]) -> Array1<f64> {
+    let mut mean = Array1::zeros(values.ncols());
+    rows.iter().for_each(|&(row, weight)| mean.scaled_add(weight.into(), &values.row(row as usize)));
+    mean
 }
 
 /// The logarithm of runtimes, which span orders of magnitude; a quality measure as it is.

@@ -1,10 +1,97 @@
 //! Tasks on selectors.
 
+mod online;
+mod peer;
+mod quality;
+mod scale;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use itertools::Itertools;
+use solvefolio::{Dataset, Scoring};
+
+use crate::support::shared_scenarios;
+
 #[derive(clap::Subcommand)]
-pub enum Task {}
+pub enum Task {
+    /// Time and score our selectors beside ASF's
+    Bench(Scenarios),
+    /// Gap closed by every selector on every scenario
+    BenchSelectors(Scenarios),
+    /// The default selector against the figures to beat, and on several cores
+    BenchDefault(Scenarios),
+    /// What each part of the default selector is worth
+    BenchAblation(Scenarios),
+    /// Online selection from a cold start, from a model, and under drift
+    BenchOnline(Scenarios),
+    /// Time and memory as the input grows, and start-up time
+    BenchScale,
+}
+
+#[derive(clap::Args)]
+pub struct Scenarios {
+    /// Only these shared scenarios [default: all]
+    #[arg(long, value_delimiter = ',')]
+    only: Vec<String>,
+}
 
 impl Task {
-    pub fn run(self) -> anyhow::Result<()> {
-        match self {}
+    pub fn run(self) -> Result<()> {
+        match self {
+            Self::Bench(scenarios) => peer::bench(&scenarios.folders()?),
+            Self::BenchSelectors(scenarios) => quality::selectors(&scenarios.datasets()?),
+            Self::BenchDefault(scenarios) => quality::default(&scenarios.datasets()?),
+            Self::BenchAblation(scenarios) => quality::ablation(&scenarios.datasets()?),
+            Self::BenchOnline(scenarios) => online::bench(&scenarios.datasets()?),
+            Self::BenchScale => scale::bench(),
+        }
+    }
+}
+
+impl Scenarios {
+    fn folders(&self) -> Result<Vec<PathBuf>> {
+        let wanted =
+            |folder: &PathBuf| self.only.is_empty() || self.only.iter().any(|name| folder.ends_with(name));
+        Ok(shared_scenarios()?.into_iter().filter(wanted).collect())
+    }
+
+    fn datasets(&self) -> Result<Vec<Dataset>> {
+        let load =
+            |folder: &PathBuf| Ok(Dataset::new(&solvefolio::load(folder)?.scenario, &Scoring::default())?);
+        self.folders()?.iter().map(load).try_collect()
+    }
+}
+
+fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
+    let (sum, count) = values.into_iter().fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    sum / count
+}
+
+/// Gaps closed by scenario and column, printed as they come, and their means by kind of scenario.
+#[derive(Default)]
+struct GapTable {
+    rows: Vec<(bool, Vec<f64>)>,
+}
+
+impl GapTable {
+    /// A gap is NaN where its column does not apply.
+    fn add(&mut self, name: &str, runtime: bool, gaps: Vec<f64>) {
+        Self::print(name, &gaps);
+        self.rows.push((runtime, gaps));
+    }
+
+    fn print(label: &str, gaps: &[f64]) {
+        let cells = gaps.iter().map(|gap| if gap.is_nan() { String::new() } else { format!("{gap:.3}") });
+        crate::support::print_row(&[label.to_owned()].into_iter().chain(cells).collect_vec());
+    }
+
+    fn print_means(&self) {
+        for (kind, runtime) in [("runtime", true), ("quality", false)] {
+            let rows = self.rows.iter().filter(|row| row.0 == runtime).map(|row| &row.1).collect_vec();
+            let Some(first) = rows.first() else { continue };
+            let means = (0..first.len()).map(|column| mean(rows.iter().map(|row| row[column]))).collect_vec();
+            Self::print(&format!("**Mean of {} {kind}**", rows.len()), &means);
+        }
     }
 }

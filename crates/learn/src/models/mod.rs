@@ -12,7 +12,11 @@ use serde::{Deserialize, Serialize};
 use self::boosting::Boosted;
 use self::linear::Linear;
 use self::svm::Svm;
+use crate::neural::Mlp;
 use crate::{Error, Forest, ForestSettings, Inputs, Point, Sampling, derive_seed};
+
+const HIDDEN_UNITS: usize = 32;
+const EPOCHS: usize = 60;
 
 /// Whether targets are quantities or classes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,6 +76,8 @@ pub enum ModelKind {
     Boosting,
     /// Support vector regression with a Gaussian kernel.
     Svm,
+    /// A neural network with one hidden layer.
+    Mlp,
     /// Ridge regression.
     Linear,
     /// One decision tree.
@@ -112,6 +118,7 @@ enum Fitted {
     Boosted(Vec<Boosted>),
     Svm(Vec<Svm>),
     Linear(Vec<Linear>),
+    Mlp(Mlp),
     #[serde(skip)]
     Outside(Arc<dyn Predict>),
 }
@@ -131,6 +138,7 @@ impl Predictor {
             Fitted::Linear(models) => {
                 models.iter().map(|model| model.predict(&point.standardised())).collect()
             }
+            Fitted::Mlp(network) => network.predict(&point.standardised()),
             Fitted::Outside(model) => model.predict(point),
         }
     }
@@ -174,6 +182,17 @@ impl Learner for ModelSettings {
                 Fitted::Svm(task.each_output(seed, |y, seed| {
                     Svm::fit(inputs, y, task.weights, (regularisation, width), seed)
                 })?)
+            }
+            ModelKind::Mlp => {
+                let hidden = self.hidden_units.unwrap_or(HIDDEN_UNITS);
+                Fitted::Mlp(Mlp::fit(
+                    inputs.standardised(),
+                    task.targets,
+                    task.weights,
+                    hidden,
+                    EPOCHS,
+                    seed,
+                )?)
             }
             ModelKind::Linear => Fitted::Linear(
                 task.each_output(seed, |y, _| Linear::fit(inputs, y, task.weights, regularisation))?,

@@ -33,15 +33,22 @@ pub fn scenario(folder: &mut Folder) -> Option<Scenario> {
         None => (features.as_ref().map(|(names, _)| names.clone()), Interner::default()),
     };
     let instances = instances.unwrap_or_default();
-    if let Some(features) = features {
-        scenario.features = align(folder, INSTANCES, features, &instances);
+    if let Some((names, table)) = features {
+        let present = instances.names().iter().map(|name| names.get(name).is_some()).collect_vec();
+        folder.require_all(&INSTANCES.file("values"), "row", &instances, &present);
+        scenario.features = align(folder, INSTANCES, &names, table, |name| instances.get(name));
     }
     let declared = std::mem::take(&mut scenario.algorithm_features).schema;
     if !scenario.runs.is_empty()
         && folder.has(&ALGORITHMS.file("values"))
-        && let Some(features) = features::read(folder, ALGORITHMS, &declared)
+        && let Some((names, table)) = features::read(folder, ALGORITHMS, &declared)
     {
-        scenario.algorithm_features = align(folder, ALGORITHMS, features, &algorithms);
+        // ASlib describes only some algorithms of a scenario, and under the names that R makes of theirs.
+        let in_r = |name: &str| {
+            algorithms.names().iter().positions(|own| r_name(own) == r_name(name)).exactly_one().ok()
+        };
+        scenario.algorithm_features =
+            align(folder, ALGORITHMS, &names, table, |name| algorithms.get(name).or_else(|| in_r(name)));
     }
     if has_runs {
         scenario.folds = folds(folder, &instances).unwrap_or_default();
@@ -52,25 +59,32 @@ pub fn scenario(folder: &mut Folder) -> Option<Scenario> {
     Some(scenario)
 }
 
-/// Renumbers feature records for the subjects of the runs.
+/// Renumbers the records of the subjects `names` for those of the runs, which `find` looks up.
 fn align(
     folder: &mut Folder,
     subject: Subject,
-    features: (Interner, FeatureTable),
-    known: &Interner,
+    names: &Interner,
+    mut table: FeatureTable,
+    find: impl Fn(&str) -> Option<usize>,
 ) -> FeatureTable {
-    let (names, mut table) = features;
-    let file = subject.file("values");
-    let present = known.names().iter().map(|name| names.get(name).is_some()).collect_vec();
-    folder.require_all(&file, "row", known, &present);
-    let surplus = names.names().iter().filter(|name| known.get(name).is_none()).collect_vec();
+    let found = names.names().iter().map(|name| find(name)).collect_vec();
+    let surplus = found.iter().positions(Option::is_none).map(|index| &names.names()[index]).collect_vec();
     if !surplus.is_empty() {
-        folder.warn(&file, None, format!("left out for lack of runs: {}", names::listed(&surplus)));
+        folder.warn(
+            &subject.file("values"),
+            None,
+            format!("left out for lack of runs: {}", names::listed(&surplus)),
+        );
     }
-    table.records.retain_mut(|record| {
-        known.get(&names.names()[record.subject]).map(|new| record.subject = new).is_some()
-    });
+    table.records.retain_mut(|record| found[record.subject].map(|new| record.subject = new).is_some());
     table
+}
+
+/// `name` after R's `make.names`, but for the `X` that it puts before a digit.
+fn r_name(name: &str) -> String {
+    let bare =
+        name.strip_prefix('X').filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit())).unwrap_or(name);
+    bare.replace(|c: char| !c.is_alphanumeric() && c != '_', ".")
 }
 
 fn folds(folder: &mut Folder, instances: &Interner) -> Option<Vec<Vec<u32>>> {

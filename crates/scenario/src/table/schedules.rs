@@ -24,8 +24,8 @@ pub fn write_schedules<'a>(
     }
     let entry = |step: &Step| match *step {
         Step::Features(step) => json!(instances.schema.steps[step].name),
-        Step::Run(Slot { algorithm, budget: None }) => json!(algorithms[algorithm]),
-        Step::Run(Slot { algorithm, budget: Some(seconds) }) => json!([algorithms[algorithm], seconds]),
+        Step::Run(Slot { algorithm, budget: None, .. }) => json!(algorithms[algorithm]),
+        Step::Run(Slot { algorithm, budget: Some(seconds), .. }) => json!([algorithms[algorithm], seconds]),
     };
     let lines = plans.map(|(row, plan)| {
         let schedule: Value = plan.cores.iter().flatten().map(entry).collect();
@@ -80,7 +80,7 @@ fn steps(schedule: &Value, schema: &FeatureSchema, algorithms: &[String]) -> Res
         };
         let index = names::position("algorithm or feature step", name, known()).map_err(|e| e.to_string())?;
         let Some(step) = index.checked_sub(algorithms.len()) else {
-            return Ok(Step::Run(Slot { algorithm: index, budget }));
+            return Ok(Step::Run(Slot { algorithm: index, budget, favourite: false }));
         };
         if let Some(&needed) = schema.steps[step].requires.iter().find(|&&needed| !paid[needed]) {
             return Err(format!("the step '{name}' needs '{}' before it", schema.steps[needed].name));

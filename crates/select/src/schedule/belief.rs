@@ -2,7 +2,8 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16};
-use solvefolio_scenario::Slot;
+use itertools::Itertools;
+use solvefolio_scenario::{Plan, Slot, Step};
 
 use super::Runtimes;
 
@@ -58,14 +59,15 @@ fn total<S: Simd>(sums: f32x16<S>) -> f32 {
 impl Belief {
     /// The belief before anything has been tried, under a time limit of `limit` seconds.
     pub fn new(runtimes: &Runtimes, rows: &[(u32, f32)], limit: f64) -> Self {
-        let blocks = rows.len().div_ceil(LANES);
+        let stretches = &runtimes.stretches;
+        let blocks = (rows.len() * stretches.len()).div_ceil(LANES);
         let mut weights = vec![Block::default(); blocks];
         let mut cells = vec![[Block::default(); 2]; blocks * runtimes.algorithms];
-        for (index, &(row, weight)) in rows.iter().enumerate() {
+        for (index, (stretch, &(row, weight))) in stretches.iter().cartesian_product(rows).enumerate() {
             let (block, lane) = (index / LANES, index % LANES);
-            weights[block].0[lane] = weight;
+            weights[block].0[lane] = weight * stretch.weight;
             for (cell, &[time, rate]) in cells[block..].iter_mut().step_by(blocks).zip(runtimes.row(row)) {
-                (cell[0].0[lane], cell[1].0[lane]) = (time, rate);
+                (cell[0].0[lane], cell[1].0[lane]) = (time * stretch.time, rate * stretch.rate);
             }
         }
         // Far beyond the training cutoff nothing is known, and the powers would overflow.
@@ -94,6 +96,16 @@ impl Belief {
     /// The run of `slot`, where one without a budget gets all the time.
     pub fn run_of(&self, slot: &Slot) -> Run {
         self.run(slot.algorithm, slot.budget.map_or(self.time, |seconds| (seconds / self.unit) as f32))
+    }
+
+    /// The runs of `schedule`, as far as the time goes.
+    pub fn runs_of(&self, schedule: &[Slot]) -> Vec<Run> {
+        let fit = |left: &mut f32, slot| {
+            let budget = self.run_of(slot).budget.min(*left);
+            *left -= budget;
+            Some(self.run(slot.algorithm, budget))
+        };
+        schedule.iter().scan(self.time, fit).collect()
     }
 
     /// Takes away `seconds` that have been spent.
@@ -185,6 +197,48 @@ impl Belief {
             }
             (total(chance), total(time))
         })
+    }
+
+    /// The chance that some run of `plan` solves the instance.
+    pub fn chance(mut self, plan: &Plan) -> f64 {
+        let mut fails = 1.0;
+        for steps in &plan.cores {
+            let slots = steps.iter().filter_map(Step::slot);
+            self.runs_of(&slots.collect_vec()).into_iter().for_each(|run| fails *= self.observe_failure(run));
+        }
+        f64::from(1.0 - fails).max(0.0)
+    }
+
+    /// Marks the run of `schedule` that is likeliest to be the one that solves the instance.
+    pub fn mark_favourite(mut self, schedule: &mut [Slot]) {
+        let mut unsolved = 1.0;
+        let chances = self.runs_of(schedule).into_iter().map(|run| {
+            let before = unsolved;
+            unsolved *= self.observe_failure(run);
+            before - unsolved
+        });
+        chances
+            .position_max_by(f32::total_cmp)
+            .into_iter()
+            .for_each(|index| schedule[index].favourite = true);
+    }
+
+    /// How many seconds `schedule` is expected to lose against knowing which training instance this one is like.
+    pub fn regret(&self, schedule: &[Slot]) -> f64 {
+        let clairvoyant = dispatch!(Level::new(), simd => {
+            let mut sums = f32x16::splat(simd, 0.0);
+            let whole = self.run(0, self.time);
+            for (block, weights) in self.weights.iter().enumerate() {
+                let mut best = f32x16::splat(simd, f32::MAX);
+                for (algorithm, &outlasted) in self.outlasted.iter().enumerate() {
+                    let (fails, time) = self.outcome(simd, block, Run { algorithm, ..whole }, outlasted);
+                    best = best.min(time + fails * self.fine);
+                }
+                sums += best * load(simd, weights);
+            }
+            total(sums)
+        });
+        f64::from(self.loss(&self.runs_of(schedule)) - clairvoyant) * self.unit
     }
 
     /// The belief of a core that works beside one that follows `runs`: an instance counts by what it costs there.

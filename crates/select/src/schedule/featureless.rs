@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use solvefolio_scenario::{Dataset, Decision, Observation, Schedule};
 
-use super::{Belief, Runtimes, STATIC_BLUR, STATIC_SAMPLE};
+use super::{Belief, Runtimes, STATIC_BLUR};
 
 #[derive(Serialize, Deserialize)]
 pub struct Featureless {
@@ -18,7 +18,7 @@ pub struct Featureless {
 impl Featureless {
     pub fn fit(data: &Dataset, blur: Option<f64>, cores: usize) -> Self {
         let runtimes = Runtimes::new(data.loss.view(), data.objective, blur.unwrap_or(STATIC_BLUR));
-        let belief = Belief::new(&runtimes, &runtimes.uniform(STATIC_SAMPLE), runtimes.cutoff);
+        let belief = Belief::new(&runtimes, &runtimes.prior(), runtimes.cutoff);
         Self {
             schedules: belief.best_schedules(&(0..runtimes.algorithms).collect_vec(), cores),
             cores,
@@ -31,6 +31,6 @@ impl Featureless {
         if as_trained && seen.failed().is_empty() && !seen.available().contains(&false) {
             return Decision::Run(self.schedules.clone());
         }
-        Belief::seen(&self.runtimes, &self.runtimes.uniform(STATIC_SAMPLE), seen).decide(seen)
+        Decision::Run(Belief::seen(&self.runtimes, &self.runtimes.prior(), seen).schedules_for(seen))
     }
 }

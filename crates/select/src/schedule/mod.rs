@@ -12,13 +12,16 @@ use solvefolio_scenario::{Dataset, Decision, Observation, Schedule};
 
 pub use self::belief::Belief;
 pub use self::featureless::Featureless;
-pub use self::runtimes::{Runtimes, Weighted, thin};
+pub use self::runtimes::{Runtimes, Weighted, thin, uniform};
 pub use self::search::SHARES;
 
+/// The blur of runtimes that stand for those of a similar instance.
+pub const BLUR: f64 = 0.7;
+/// An instance's schedule is searched on about this many training instances.
+pub const BELIEF_ROWS: usize = 400;
 /// The blur of schedules that are learned from all training instances at once.
 pub const STATIC_BLUR: f64 = 0.3;
-/// A static schedule is searched on a sample of at most about this many instances.
-pub const STATIC_SAMPLE: usize = 4096;
+
 /// The most that `--presolve` spends, as a share of the cutoff.
 const PRESOLVE_SHARE: f64 = 0.05;
 
@@ -36,7 +39,7 @@ pub fn presolver_before(data: &Dataset, after: ArrayView1<f64>, share: f64) -> S
     let Some(cutoff) = data.objective.cutoff() else { return Schedule::new() };
     let loss = ndarray::concatenate![Axis(1), data.loss, after.insert_axis(Axis(1))];
     let runtimes = Runtimes::new(loss.view(), data.objective, STATIC_BLUR);
-    let belief = Belief::new(&runtimes, &runtimes.uniform(STATIC_SAMPLE), cutoff);
+    let belief = Belief::new(&runtimes, &runtimes.prior(), cutoff);
     belief.best_before(data.algorithms.len(), share)
 }
 

@@ -10,6 +10,12 @@ use solvefolio_scenario::Objective;
 /// Shorter runtimes count as this share of the cutoff, which keeps their powers within `f32`.
 pub const SHORTEST: f64 = 1e-4;
 
+/// A timeout counts as this many cutoffs.
+const CENSORED: f64 = 10.0;
+
+/// A static schedule is searched on a sample of at most this many instances.
+const PRIOR_ROWS: usize = 4096;
+
 /// Rows with their weights.
 pub type Weighted = Vec<(u32, f32)>;
 
@@ -22,6 +28,16 @@ pub struct Runtimes {
     pub cutoff: f64,
     /// The k of PAR-k.
     pub penalty: f64,
+    pub stretches: Vec<Stretch>,
+}
+
+/// A copy of every training instance on which all algorithms are slower by one factor.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Stretch {
+    pub time: f32,
+    /// `time` to the power of minus the shape.
+    pub rate: f32,
+    pub weight: f32,
 }
 
 impl Runtimes {
@@ -29,25 +45,44 @@ impl Runtimes {
     pub fn new(loss: ArrayView2<f64>, objective: Objective, blur: f64) -> Self {
         let cutoff = objective.cutoff().unwrap_or(1.0);
         let shape = std::f64::consts::PI / 3f64.sqrt() / blur;
-        let censored = crate::knob("censored", 10.0);
+
         let cell = |&loss: &f64| {
-            let time = if objective.solves(loss) { (loss / cutoff).max(SHORTEST) } else { censored };
+            let time = if objective.solves(loss) { (loss / cutoff).max(SHORTEST) } else { CENSORED };
             [time as f32, libm::powf(time as f32, -shape as f32)]
         };
         let penalty = objective.unsolved() / cutoff;
-        Self { cells: loss.iter().map(cell).collect(), algorithms: loss.ncols(), shape, cutoff, penalty }
+        Self {
+            cells: loss.iter().map(cell).collect(),
+            algorithms: loss.ncols(),
+            shape,
+            cutoff,
+            penalty,
+            stretches: vec![Stretch { time: 1.0, rate: 1.0, weight: 1.0 }],
+        }
+    }
+
+    /// Allows for a new instance being much harder than those like it. Timeouts decide the score, and this lets
+    /// easy neighbours say which algorithm would then be the last to time out.
+    pub fn stretched(mut self) -> Self {
+        let stretch = |(time, weight)| Stretch { time, rate: libm::powf(time, -self.shape as f32), weight };
+        self.stretches = [(1.0, 1.0), (3.0, 0.4), (15.0, 0.15)].map(stretch).into();
+        self
     }
 
     pub fn row(&self, row: u32) -> &[[f32; 2]] {
         &self.cells[row as usize * self.algorithms..][..self.algorithms]
     }
 
-    /// At most `most` evenly spaced rows, with equal weights that sum to 1.
-    pub fn uniform(&self, most: usize) -> Weighted {
-        let rows = self.cells.len() / self.algorithms;
-        let count = rows.min(most);
-        (0..count).map(|index| ((index * rows / count) as u32, 1.0 / count as f32)).collect()
+    /// The belief that an instance is like any of the training instances.
+    pub fn prior(&self) -> Weighted {
+        uniform(self.cells.len() / self.algorithms, PRIOR_ROWS)
     }
+}
+
+/// At most `most` evenly spaced ones of `rows` rows, with equal weights that sum to 1.
+pub fn uniform(rows: usize, most: usize) -> Weighted {
+    let count = rows.min(most);
+    (0..count).map(|index| ((index * rows / count) as u32, 1.0 / count as f32)).collect()
 }
 
 /// At most about `most` of the rows, whose weights sum to 1. Heavy rows stay, and light ones are sampled

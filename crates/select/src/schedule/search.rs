@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use itertools::Itertools;
-use solvefolio_scenario::{Decision, Observation, Schedule, Slot};
+use solvefolio_scenario::{Observation, Schedule, Slot};
 
 use super::belief::{Belief, Run};
 use super::runtimes::SHORTEST;
@@ -38,9 +38,9 @@ impl Belief {
     }
 
     /// Schedules of the available algorithms for all the time that is left.
-    pub fn decide(&self, seen: &Observation) -> Decision {
+    pub fn schedules_for(&self, seen: &Observation) -> Vec<Schedule> {
         let available = seen.available().iter().positions(|&available| available).collect_vec();
-        Decision::Run(self.best_schedules(&available, seen.cores()))
+        self.best_schedules(&available, seen.cores())
     }
 
     /// One schedule of these algorithms per core, no algorithm on two.
@@ -154,7 +154,7 @@ impl<'a> Search<'a> {
                 best = Some((loss, runs));
             }
         }
-        best.is_some_and(|(_, runs)| self.accept(&runs, crate::knob("worthwhile", 1e-3) as f32))
+        best.is_some_and(|(_, runs)| self.accept(&runs, WORTHWHILE))
     }
 
     /// Gives the longest run's algorithm a short try at the front, so that easy instances need not wait for the hedges.

@@ -1,6 +1,7 @@
 //! One module per selector.
 
 pub mod default;
+pub mod image;
 pub mod isac;
 pub mod knn;
 pub mod multiclass;

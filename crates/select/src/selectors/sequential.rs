@@ -5,13 +5,11 @@ use serde::{Deserialize, Serialize};
 use solvefolio_scenario::{Decision, Observation, Policy, Slot};
 
 use crate::registry::{Job, Method, runtimes};
-use crate::schedule::{Belief, Runtimes, SHARES};
-use crate::similarity::Similarity;
+use crate::schedule::{BELIEF_ROWS, BLUR, Belief, Runtimes, SHARES};
+use crate::similarity::{self, Similarity};
 use crate::view::View;
 use crate::{About, Error};
 
-const TREES: usize = 100;
-const BLUR: f64 = 0.5;
 /// After this many runs, the rest of the time is planned at once.
 const MOST_RUNS: usize = 8;
 
@@ -33,8 +31,13 @@ impl Method for Sequential {
     fn fit(job: &Job) -> Result<Self, Error> {
         let (view, inputs) = View::fit(job)?;
         let runtimes =
-            Runtimes::new(job.data.loss.view(), job.data.objective, job.config.blur.unwrap_or(BLUR));
-        Ok(Self { view, similarity: Similarity::fit(job, &inputs, TREES).0, runtimes })
+            Runtimes::new(job.data.loss.view(), job.data.objective, job.config.blur.unwrap_or(BLUR))
+                .stretched();
+        Ok(Self {
+            view,
+            similarity: Similarity::fit(job, &inputs, similarity::targets(job.data).view()).0,
+            runtimes,
+        })
     }
 
     fn steps(&self) -> Vec<usize> {
@@ -45,9 +48,9 @@ impl Method for Sequential {
 impl Policy for Sequential {
     fn decide(&self, seen: &Observation) -> Decision {
         self.view.decide(seen, |point| {
-            let belief = Belief::seen(&self.runtimes, &self.similarity.weights(&point), seen);
+            let belief = Belief::seen(&self.runtimes, &self.similarity.weights(&point, BELIEF_ROWS), seen);
             if seen.cores() > 1 || seen.failed().len() >= MOST_RUNS {
-                return belief.decide(seen);
+                return Decision::Run(belief.schedules_for(seen));
             }
             Decision::Run(vec![vec![next_run(&belief, seen)]])
         })

@@ -53,6 +53,7 @@ enum Command {
 }
 
 fn run(Cli { command, global }: Cli) -> anyhow::Result<ExitCode> {
+    solvefolio_run::host_builtin_solvers();
     if let Some(threads) = global.threads {
         rayon::ThreadPoolBuilder::new().num_threads(threads.into()).use_current_thread().build_global()?;
     }

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::ops::ControlFlow;
 
 use comfy_table::{CellAlignment, Table, presets};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -34,6 +35,14 @@ pub fn progress(message: impl Into<String>, length: usize) -> ProgressBar {
         .with_style(style)
         .with_message(message.into())
         .with_finish(ProgressFinish::AndClear)
+}
+
+/// A callback that advances `bar`, and never asks to stop.
+pub fn ticking(bar: &ProgressBar) -> impl Fn() -> ControlFlow<()> + Sync {
+    || {
+        bar.inc(1);
+        ControlFlow::Continue(())
+    }
 }
 
 /// A sign of life during work of unknown length, drawn only on a terminal and cleared when dropped.

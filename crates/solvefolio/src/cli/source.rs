@@ -111,6 +111,10 @@ impl Source {
         self.data.dataset(&self.scenario()?)
     }
 
+    pub fn dataset_of(&self, scenario: &Scenario) -> Result<Dataset> {
+        self.data.dataset(scenario)
+    }
+
     /// Refuses to write over a table that is read.
     pub fn check_output(&self, output: &Path) -> Result<()> {
         self.data.check_output(output)

@@ -1,12 +1,15 @@
 //! `evaluate`: cross-validates one selector.
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anyhow::Result;
 use indicatif::ProgressBar;
+use itertools::Itertools;
 use serde::Serialize;
+use solvefolio_configure::guarantees::{Complexity, SampleBound};
+use solvefolio_learn::search::Budget;
 use solvefolio_scenario::{Dataset, Folds, Losses, Objective, Scores};
+use solvefolio_select::tune::Tuner;
 use solvefolio_select::{Evaluation, Selector, cross_validate};
 
 use super::plans;
@@ -28,6 +31,9 @@ pub struct Evaluate {
     /// Write each instance's plan to this file: CSV, or JSON schedules if it ends in .json
     #[arg(long, value_name = "FILE")]
     plans: Option<PathBuf>,
+    /// Tune with this many trials inside each training fold, so that the score is an honest one of tuning
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    tune: Option<u32>,
     #[command(flatten)]
     selector: SelectorArgs,
 }
@@ -46,6 +52,8 @@ struct Outcome<'a> {
     folds: usize,
     #[serde(flatten)]
     scores: &'a Scores,
+    tuning_trials: Option<u32>,
+    single_best_error_bound: Option<f64>,
 }
 
 impl FoldArgs {
@@ -62,11 +70,7 @@ pub fn evaluate(
     seed: u64,
     bar: &ProgressBar,
 ) -> Result<Evaluation> {
-    let tick = || {
-        bar.inc(1);
-        ControlFlow::Continue(())
-    };
-    Ok(cross_validate(data, selector, folds, seed, &tick)?)
+    Ok(cross_validate(data, selector, folds, seed, &output::ticking(bar))?)
 }
 
 impl Evaluate {
@@ -76,16 +80,23 @@ impl Evaluate {
         let data = self.source.dataset()?;
         let folds = self.folds.folds(&data, global)?;
         let count = folds.splits().len();
-        let result = evaluate(&data, &config, &folds, global.seed, &output::progress("folds", count))?;
+        let tuner = self.tune.map(|trials| {
+            Tuner::new(config.clone(), Budget { trials: trials as usize, ..Budget::UNLIMITED })
+        });
+        let selector = tuner.as_ref().map_or(&config as &dyn Selector, |tuner| tuner);
+        let result = evaluate(&data, selector, &folds, global.seed, &output::progress("folds", count))?;
         if let Some(path) = &self.plans {
             plans::write(path, &data.instances, &data.algorithms, result.plans.iter().enumerate())?;
         }
+        let bound = error_bound(&data);
         if global.json {
             let outcome = Outcome {
                 scenario: &data.name,
                 selector: &config.selector,
                 folds: count,
                 scores: &result.scores,
+                tuning_trials: self.tune,
+                single_best_error_bound: bound,
             };
             return output::print_json(&outcome);
         }
@@ -94,8 +105,27 @@ impl Evaluate {
             "{}: {instances} instances, {algorithms} algorithms, {count} folds\n",
             data.name
         ))?;
-        Ok(output::print(summary(&data, &config.selector, &result.losses, &result.scores))?)
+        let label = self.tune.map_or(config.selector.clone(), |trials| {
+            format!("{}, tuned in {trials} trials", config.selector)
+        });
+        output::print(summary(&data, &label, &result.losses, &result.scores))?;
+        let bound = bound.map(|bound| {
+            format!(
+                "with 95% confidence, this sample's single best is within {} of the true one",
+                figure(bound)
+            )
+        });
+        Ok(bound.into_iter().try_for_each(output::print)?)
     }
+}
+
+/// How much worse than the truly best algorithm the best on this many instances can be, whatever their distribution.
+/// A quality measure is taken to range over the values seen.
+fn error_bound(data: &Dataset) -> Option<f64> {
+    let (low, high) = data.loss.iter().copied().minmax().into_option()?;
+    let range = data.objective.cutoff().map_or(high - low, |_| data.objective.unsolved());
+    let bound = SampleBound::new(Complexity::Finite(data.algorithms.len() as _), range, 0.95).ok()?;
+    Some(bound.error(data.len() as u64))
 }
 
 /// The selector between the two baselines, and what it gains.

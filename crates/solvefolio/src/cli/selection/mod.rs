@@ -4,6 +4,7 @@ mod check;
 pub mod compare;
 pub mod evaluate;
 mod fetch;
+mod online;
 mod plans;
 mod predict;
 mod train;
@@ -18,6 +19,7 @@ pub enum Command {
     Compare(compare::Compare),
     Train(train::Train),
     Predict(predict::Predict),
+    Online(online::Online),
     Check(check::Check),
     Fetch(fetch::Fetch),
 }
@@ -29,6 +31,7 @@ impl Command {
             Self::Compare(command) => command.run(global)?,
             Self::Train(command) => command.run(global)?,
             Self::Predict(command) => command.run(global)?,
+            Self::Online(command) => command.run(global)?,
             Self::Check(command) => return command.run(global),
             Self::Fetch(command) => command.run(global)?,
         }

@@ -25,10 +25,10 @@ pub fn write<'a>(
 pub fn describe(steps: &[Step], schema: &FeatureSchema, algorithms: &[String]) -> String {
     let name = |step: &Step| match *step {
         Step::Features(step) => schema.steps[step].name.clone(),
-        Step::Run(Slot { algorithm, budget: Some(seconds) }) => {
+        Step::Run(Slot { algorithm, budget: Some(seconds), .. }) => {
             format!("{} for {seconds} s", algorithms[algorithm])
         }
-        Step::Run(Slot { algorithm, budget: None }) => algorithms[algorithm].clone(),
+        Step::Run(Slot { algorithm, budget: None, .. }) => algorithms[algorithm].clone(),
     };
     let stages = steps.chunk_by(|a, b| matches!((a, b), (Step::Features(_), Step::Features(_))));
     let label = |stage: &[Step]| if matches!(stage[0], Step::Features(_)) { "features " } else { "" };

@@ -72,11 +72,7 @@ impl Predict {
         let plans = model.plan(&instances, &resources)?;
         let explanations = if self.explain { model.explain(&instances, &plans)? } else { Vec::new() };
         // In the order of the user's file.
-        let rows = scenario
-            .instances
-            .iter()
-            .filter_map(|name| instances.names.binary_search(name).ok())
-            .collect_vec();
+        let rows = instances.rows_of(&scenario.instances);
         if let Some(path) = &self.plans {
             plans::write(path, &instances, &model.algorithms, rows.iter().map(|&row| (row, &plans[row])))?;
         }

@@ -1,0 +1,111 @@
+//! The training instances that the default selector keeps, and what they say of a new one.
+
+use itertools::Itertools;
+use ndarray::Array2;
+use serde::{Deserialize, Serialize};
+use solvefolio_scenario::{Dataset, Objective};
+
+use crate::online::{Attempt, Experience};
+use crate::{Forecast, Neighbour, targets};
+
+const SIMILAR_SHOWN: usize = 5;
+/// A feature is strange if it lies outside its training range by more than this share of that range.
+const MARGIN: f32 = 0.1;
+/// An instance is unfamiliar if at least this share of its features is strange.
+const STRANGE_SHARE: f64 = 0.1;
+
+#[derive(Serialize, Deserialize)]
+pub struct Memory {
+    instances: Vec<String>,
+    algorithms: Vec<String>,
+    pub objective: Objective,
+    pub loss: Array2<f64>,
+    /// The features in use, each with its values.
+    features: Vec<(usize, Vec<f32>)>,
+    /// The numbers of features and steps in the schema.
+    widths: (usize, usize),
+}
+
+impl Memory {
+    pub fn new(data: &Dataset, steps: &[usize]) -> Self {
+        let instances = &data.instances;
+        let column =
+            |feature| (feature, instances.values.column(feature).iter().map(|&value| value as f32).collect());
+        Self {
+            instances: instances.names.clone(),
+            algorithms: data.algorithms.clone(),
+            objective: data.objective,
+            loss: data.loss.clone(),
+            features: instances.schema.provided_by(steps).into_iter().map(column).collect(),
+            widths: (instances.values.ncols(), instances.costs.ncols()),
+        }
+    }
+
+    /// The algorithms by their mean loss on `rows`.
+    pub fn ranking(&self, rows: &[(u32, f32)]) -> Vec<usize> {
+        targets::ascending(&targets::weighted_mean(&self.loss, rows).to_vec())
+    }
+
+    pub fn forecasts(&self, rows: &[(u32, f32)]) -> Vec<Forecast> {
+        let total: f32 = rows.iter().map(|(_, weight)| weight).sum();
+        let forecast = |algorithm: usize| {
+            let losses =
+                rows.iter().map(|&(row, weight)| (self.loss[[row as usize, algorithm]], weight / total));
+            let maximize = self.objective == Objective::Quality { maximize: true };
+            let values = losses.map(|(loss, weight)| (if maximize { -loss } else { loss }, weight));
+            let sorted = values.sorted_by(|a, b| a.0.total_cmp(&b.0)).collect_vec();
+            let [low, median, high] = [0.1, 0.5, 0.9].map(|mut share| {
+                let reached = sorted.iter().find(|(_, weight)| {
+                    share -= weight;
+                    share <= 0.0
+                });
+                reached.map(|(value, _)| *value).filter(|&value| self.objective.solves(value))
+            });
+            Forecast { algorithm: self.algorithms[algorithm].clone(), low, median, high }
+        };
+        self.ranking(rows).into_iter().map(forecast).collect()
+    }
+
+    pub fn most_similar(&self, neighbours: &[(u32, f32)]) -> Vec<Neighbour> {
+        let heaviest = neighbours.iter().sorted_by(|a, b| b.1.total_cmp(&a.1)).take(SIMILAR_SHOWN);
+        let named = |&(row, weight): &(u32, f32)| Neighbour {
+            instance: self.instances[row as usize].clone(),
+            weight: weight.into(),
+        };
+        heaviest.map(named).collect()
+    }
+
+    /// Whether `features` lie far outside those of training, or are all missing where training had some.
+    pub fn is_unfamiliar(&self, features: &[f64]) -> bool {
+        let known = self.features.iter().filter(|(feature, _)| !features[*feature].is_nan()).collect_vec();
+        if known.is_empty() {
+            return !self.features.is_empty()
+                && !(0..self.instances.len())
+                    .any(|row| self.features.iter().all(|(_, values)| values[row].is_nan()));
+        }
+        let strange = known.iter().filter(|(feature, values)| {
+            let (low, high) =
+                values.iter().fold((f32::MAX, f32::MIN), |(low, high), &v| (low.min(v), high.max(v)));
+            let margin = MARGIN * (high - low);
+            !(low - margin..=high + margin).contains(&(features[*feature] as f32))
+        });
+        strange.count() as f64 >= STRANGE_SHARE * known.len() as f64
+    }
+
+    /// The training runs, as an online learner would have seen them had it run everything.
+    pub fn experiences(&self) -> Vec<Experience> {
+        let cutoff = self.objective.cutoff().unwrap_or(f64::INFINITY);
+        let experience = |row: usize| {
+            let mut features = vec![f64::NAN; self.widths.0];
+            self.features.iter().for_each(|(feature, values)| features[*feature] = values[row].into());
+            let attempt = |(algorithm, &loss): (usize, &f64)| Attempt {
+                algorithm,
+                seconds: loss.min(cutoff),
+                solved: self.objective.solves(loss),
+            };
+            let attempts = self.loss.row(row).iter().enumerate().map(attempt).collect();
+            Experience { features, costs: vec![0.0; self.widths.1], attempts }
+        };
+        (0..self.instances.len()).map(experience).collect()
+    }
+}

@@ -1,0 +1,184 @@
+//! The default selector: a pre-solver, the feature steps that pay, then a schedule made for the instance.
+
+mod ablation;
+mod memory;
+mod steps;
+
+use itertools::Itertools;
+use ndarray::Array1;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use solvefolio_learn::OutOfBag;
+use solvefolio_scenario::{Dataset, Decision, Observation, Plan, Policy, Schedule, Step};
+
+pub use self::ablation::{Ablated, Part};
+use self::memory::Memory;
+use self::steps::Candidate;
+use crate::online::Experience;
+use crate::registry::{Job, Method, nothing};
+use crate::schedule::{BELIEF_ROWS, BLUR, Belief, Runtimes, before_features, presolver_before, uniform};
+use crate::similarity::{self, Similarity};
+use crate::view::View;
+use crate::{About, Error, Explanation};
+
+/// While training, a schedule is searched on only about this many instances.
+const TRIAL_ROWS: usize = 32;
+/// The most that the pre-solver may take, as a share of the cutoff.
+const PRESOLVER_SHARE: f64 = 0.05;
+/// A belief is surer than it should be, and skipping a step that was needed costs a timeout. So the expected
+/// regret counts this many times against the price of more features.
+const CAUTION: f64 = 3.0;
+/// The pre-solver is fitted on at most this many instances.
+const PRESOLVER_ROWS: usize = 1000;
+
+#[derive(Serialize, Deserialize)]
+pub struct Adaptive {
+    presolver: Schedule,
+    /// Each has the steps of the one before it, and more.
+    levels: Vec<Level>,
+    runtimes: Runtimes,
+    memory: Memory,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Level {
+    view: View,
+    similarity: Similarity,
+    /// The share of the regret that the next level is expected to remove.
+    gain: f64,
+    /// What the next level's steps would add to the loss on each training instance.
+    prices: Vec<f64>,
+}
+
+impl Method for Adaptive {
+    const ABOUT: About = About {
+        name: "default",
+        summary: "A schedule for each instance, from the runs on the instances that a forest finds similar",
+        settings: &["steps", "blur", "shrinkage", "trees", "feature-share", "min-leaf"],
+        lacks: nothing,
+    };
+
+    fn fit(job: &Job) -> Result<Self, Error> {
+        Self::fit_without(job, None)
+    }
+
+    fn steps(&self) -> Vec<usize> {
+        self.levels[self.levels.len() - 1].view.steps.clone()
+    }
+
+    fn explain(&self, features: &[f64], plan: &Plan) -> Option<Explanation> {
+        let paid = |level: &&Level| {
+            level.view.steps.iter().all(|&step| plan.cores[0].contains(&Step::Features(step)))
+        };
+        let Level { view, similarity, .. } = self.levels.iter().rfind(paid)?;
+        let point = view.encode(features);
+        let rows = similarity.weights(&point, usize::MAX);
+        let chance = self
+            .memory
+            .objective
+            .cutoff()
+            .map(|cutoff| Belief::new(&self.runtimes, &rows, cutoff).chance(plan));
+        Some(Explanation {
+            chance,
+            algorithms: self.memory.forecasts(&rows),
+            similar: self.memory.most_similar(&similarity.neighbours(&point)),
+            unfamiliar: self.memory.is_unfamiliar(features),
+        })
+    }
+
+    fn experiences(&self) -> Option<Vec<Experience>> {
+        Some(self.memory.experiences())
+    }
+}
+
+impl Adaptive {
+    fn fit_without(job: &Job, without: Option<Part>) -> Result<Self, Error> {
+        let (data, targets) = (job.data, similarity::targets(job.data));
+        let mut candidates = match &job.config.steps {
+            Some(names) => vec![Candidate { steps: data.instances.schema.named_steps(names)?, error: 1.0 }],
+            None => steps::choose(data, targets.view(), job.seed)?,
+        };
+        candidates.dedup_by(|dearer, cheaper| dearer.error >= cheaper.error);
+        if without == Some(Part::Levels) {
+            candidates.drain(..candidates.len() - 1);
+        }
+        let mut runtimes = Runtimes::new(data.loss.view(), data.objective, job.config.blur.unwrap_or(BLUR));
+        if without != Some(Part::Stretch) {
+            runtimes = runtimes.stretched();
+        }
+        let (mut levels, mut first_runs) = (Vec::new(), Schedule::new());
+        for (index, own) in candidates.iter().enumerate() {
+            let (view, inputs) = View::of_steps(job, own.steps.clone())?;
+            let (similarity, out_of_bag) = Similarity::fit(job, &inputs, targets.view());
+            let next = candidates.get(index + 1).unwrap_or(own);
+            let prices = (steps::price(data, &next.steps) - steps::price(data, &own.steps)).to_vec();
+            levels.push(Level {
+                view,
+                similarity,
+                gain: 1.0 - next.error / own.error.max(f64::MIN_POSITIVE),
+                prices,
+            });
+            if index == 0 && without != Some(Part::Presolver) {
+                first_runs = presolver(data, &levels[0], &out_of_bag, &runtimes);
+            }
+        }
+        let memory = Memory::new(data, &levels[levels.len() - 1].view.steps);
+        Ok(Self { presolver: first_runs, levels, runtimes, memory })
+    }
+}
+
+/// A pre-solver earns its time by sparing easy instances the features. It is fitted to what the selector does on
+/// each training instance out of bag, and the selector in turn knows that it failed.
+fn presolver(data: &Dataset, level: &Level, out_of_bag: &OutOfBag, runtimes: &Runtimes) -> Schedule {
+    let share = 2.0 * steps::price(data, &level.view.steps).mean().unwrap_or(0.0) / runtimes.cutoff;
+    if share < 1e-3 {
+        return Schedule::new();
+    }
+    let rows = uniform(data.len(), PRESOLVER_ROWS).iter().map(|&(row, _)| row as usize).collect_vec();
+    let algorithms = (0..data.algorithms.len()).collect_vec();
+    let best = data.virtual_best();
+    let loss = |&row: &usize| {
+        let mut belief = Belief::new(
+            runtimes,
+            &level.similarity.weights_out_of_bag(out_of_bag, row, TRIAL_ROWS),
+            runtimes.cutoff,
+        );
+        let cost = level.view.steps.iter().map(|&step| data.instances.costs[[row, step]]).sum();
+        belief.spend(cost);
+        let runs = belief.best_schedules(&algorithms, 1).into_iter().flatten().map(Step::Run);
+        let steps = level.view.steps.iter().copied().map(Step::Features).chain(runs).collect_vec();
+        // A pre-solver fitted to the selector's few timeouts would only remember them, so it competes on time alone.
+        Some(data.play_core(row, &steps))
+            .filter(|&loss| data.objective.solves(loss))
+            .unwrap_or(cost + best[row])
+    };
+    let after = Array1::from_vec(rows.par_iter().map(loss).collect());
+    presolver_before(&data.subset(&rows), after.view(), share.min(PRESOLVER_SHARE))
+}
+
+impl Policy for Adaptive {
+    fn decide(&self, seen: &Observation) -> Decision {
+        if let Some(decision) = before_features(&self.presolver, seen) {
+            return decision;
+        }
+        let index = self.levels.iter().rposition(|level| seen.has_paid(&level.view.steps)).unwrap_or(0);
+        let level = &self.levels[index];
+        level.view.decide(seen, |point| {
+            if seen.remaining().is_none() {
+                return seen.run_best(self.memory.ranking(&level.similarity.weights(&point, usize::MAX)));
+            }
+            let rows = level.similarity.weights(&point, BELIEF_ROWS);
+            let belief = Belief::seen(&self.runtimes, &rows, seen);
+            let mut schedules = belief.schedules_for(seen);
+            let price: f64 =
+                rows.iter().map(|&(row, weight)| f64::from(weight) * level.prices[row as usize]).sum();
+            if let Some(next) = self.levels.get(index + 1)
+                && CAUTION * level.gain * belief.regret(&schedules[0]) > price
+            {
+                return Decision::Compute(next.view.steps.clone());
+            }
+            belief.mark_favourite(&mut schedules[0]);
+            Decision::Run(schedules)
+        })
+    }
+}
