@@ -2,6 +2,7 @@
 
 mod collect;
 mod fixture;
+mod learning;
 mod run;
 mod slurm;
 mod solve;
@@ -10,7 +11,7 @@ mod survivors;
 use crate::support::Trial;
 
 pub fn tests() -> Vec<Trial> {
-    [collect::tests, solve::tests, run::tests, slurm::tests, survivors::tests]
+    [collect::tests, solve::tests, run::tests, learning::tests, slurm::tests, survivors::tests]
         .into_iter()
         .flat_map(|tests| tests())
         .collect()

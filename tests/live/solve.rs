@@ -7,10 +7,12 @@ use itertools::Itertools;
 use solvefolio_sat::Formula;
 
 use super::fixture::{Folder, HONEST, SATISFIABLE, UNSATISFIABLE, pigeonhole, runs_in};
-use crate::support::{Expect, Need, Trial, tests};
+use crate::support::{Expect, Need, Trial, shared, tests};
 
 pub fn tests() -> Vec<Trial> {
     tests![
+        the_builtin_model_needs_nothing_installed,
+        the_builtin_model_solves_real_formulas: [Need::Shared],
         a_collected_scenario_becomes_a_solver,
         the_next_solver_takes_over_from_a_broken_one,
         the_first_core_to_answer_stops_the_others,
@@ -23,6 +25,29 @@ pub fn tests() -> Vec<Trial> {
 
 fn solve(folder: &Folder, options: &str) -> Command {
     folder.call(&format!("solve --model m --portfolio p.toml {options}"))
+}
+
+fn the_builtin_model_needs_nothing_installed() {
+    let folder = Folder::new();
+    folder.write("a.cnf", SATISFIABLE).write("b.cnf", &pigeonhole(5)).write("hard.cnf", &pigeonhole(14));
+    let solve =
+        |options: &str, code| folder.call(&format!("solve {options}")).env("PATH", "").exits_with(code);
+    assert!(solve("a.cnf", 10).ends_with("s SATISFIABLE\nv -1 2 3 0\n"));
+    solve("b.cnf --proof proof", 20);
+    assert!(!folder.lines("proof").is_empty());
+    // The model has its say, and CaDiCaL the last word.
+    let result = solve("hard.cnf --timeout 2 --clock cpu --json", 0);
+    assert!(result.contains(r#""step":"base""#), "{result}");
+    assert_eq!(runs_in(&result).last().unwrap(), "builtin-cadical:timeout");
+}
+
+fn the_builtin_model_solves_real_formulas() {
+    for (file, code) in [("random/f600.cnf.xz", 10), ("dimacs/dubois25.cnf.xz", 20)] {
+        Folder::new()
+            .call("solve --timeout 20 --clock cpu")
+            .arg(shared().join("cnf").join(file))
+            .exits_with(code);
+    }
 }
 
 fn a_collected_scenario_becomes_a_solver() {

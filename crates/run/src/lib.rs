@@ -22,7 +22,7 @@ pub use error::Error;
 pub use features::{Features, Measured};
 pub use instance::Instance;
 pub use listing::{Listed, find_instances};
-pub use live::{Player, Record, Session, Tried};
+pub use live::{Guard, Player, Record, Session, Tried};
 pub use portfolio::{Domain, Pattern, Portfolio, Solver, Success, host_builtin_solvers};
 pub use process::{Clock, Limits, Stop, physical_memory};
 

@@ -1,18 +1,25 @@
 //! Tasks on real solvers.
 
 mod bench_live;
+mod bench_solve;
 mod solving;
+mod stock;
 mod suite;
 
 #[derive(clap::Subcommand)]
 pub enum Task {
     BenchLive(bench_live::BenchLive),
+    BenchSolve(bench_solve::BenchSolve),
+    /// Train the built-in model on the embedded scenario
+    BuiltinModel,
 }
 
 impl Task {
     pub fn run(self) -> anyhow::Result<()> {
         match self {
             Self::BenchLive(task) => task.run(),
+            Self::BenchSolve(task) => task.run(),
+            Self::BuiltinModel => stock::train(),
         }
     }
 }

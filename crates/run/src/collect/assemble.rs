@@ -8,7 +8,7 @@ use solvefolio_scenario::names::{Interner, listed};
 use solvefolio_scenario::{Folds, GroundTruth, Measure, RunRecord, Scenario, Status};
 
 use super::journal::{Entry, Finding, Key, Run};
-use super::{Job, Summary, Terms, Work};
+use super::{Job, Summary, Terms, Work, summary};
 use crate::{Clock, Domain, Error, Listed, Measured};
 
 /// How the scenario is named and split.
@@ -45,71 +45,70 @@ pub fn assemble(
 ) -> Result<(Scenario, Summary), Error> {
     let mut all = gather(work, jobs, entries)?;
     let mut warnings = refute_false_unsat(&mut all);
-    let quality = work.portfolio.domain.maximizes();
-    let tallies = super::summary::tally(work, all.iter().flat_map(|findings| &findings.runs), &mut warnings);
-    if quality.is_some() {
-        let blank =
-            all.extract_if(.., |findings| findings.runs.iter().all(|placed| placed.run.quality.is_none()));
-        let blank = blank.map(|findings| &findings.listed.name).collect_vec();
+    let solvers = summary::tally(work, all.iter().flat_map(|findings| &findings.runs), &mut warnings);
+    warnings.extend(failed_features(&all));
+    if work.portfolio.domain.maximizes().is_some() {
+        warnings.extend(drop_blank(&mut all));
         if all.is_empty() {
             return Err(Error::Unusable(format!("no run gave a quality\n{}", warnings.join("\n"))));
-        } else if !blank.is_empty() {
-            warnings.push(format!("left out, since no run gave a quality: {}", listed(&blank)));
         }
     }
-    let steps =
-        all.iter().flat_map(|findings| findings.features.iter().map(|step| (&findings.listed.name, step)));
-    let failed = steps.filter(|(_, step)| !step.remark.is_empty()).collect_vec();
-    if let Some((name, step)) = failed.first() {
-        warnings.push(format!(
-            "the feature command failed on {} instances, as on '{name}': {}",
-            failed.len(),
-            step.remark
-        ));
-    }
+    let scenario = scenario(work, &all, layout)?;
+    let scored = scenario.measures[0].name.clone();
+    Ok((scenario, Summary { instances: all.len(), cutoff: work.terms.cutoff, scored, solvers, warnings }))
+}
 
-    let Terms { cutoff, clock, memory, .. } = work.terms;
-    let algorithms: Interner = work.portfolio.solvers.keys().collect();
-    let runs = all
-        .iter()
-        .enumerate()
-        .flat_map(|(row, findings)| findings.runs.iter().map(move |placed| (row, placed)));
-    let record = |(instance, placed): (usize, &Placed)| {
-        let Run { cpu, wall, .. } = placed.run;
-        let value = quality.map(|_| placed.run.quality.unwrap_or(f64::NAN));
-        let values = value.into_iter().chain(clock.pick([cpu, wall], [wall, cpu])).collect();
-        let algorithm = algorithms.get(placed.solver).expect("jobs come from the portfolio");
-        RunRecord { instance, algorithm, repetition: placed.repetition, values, status: placed.run.status }
-    };
-    let groups = all
-        .iter()
-        .map(|Findings { listed, .. }| if layout.families { listed.family() } else { &listed.name });
-    let folds = Folds::seeded(&groups.collect_vec(), layout.folds, work.terms.seed);
+fn scenario(work: &Work, all: &[Findings], layout: &Layout) -> Result<Scenario, Error> {
+    let Work { portfolio, terms: Terms { cutoff, clock, memory, seed, .. }, .. } = work;
+    let quality = portfolio.domain.maximizes();
+    let algorithms: Interner = portfolio.solvers.keys().collect();
+    let mut runs = Vec::new();
+    for (instance, findings) in all.iter().enumerate() {
+        for &Placed { solver, repetition, run: Run { status, cpu, wall, quality: value, .. }, .. } in
+            &findings.runs
+        {
+            let algorithm = algorithms.get(solver).expect("jobs come from the portfolio");
+            let value = quality.map(|_| value.unwrap_or(f64::NAN));
+            let values = value.into_iter().chain(clock.pick([cpu, wall], [wall, cpu])).collect();
+            runs.push(RunRecord { instance, algorithm, repetition, values, status });
+        }
+    }
+    let listed = all.iter().map(|findings| findings.listed);
+    let groups = listed.clone().map(|listed| if layout.families { listed.family() } else { &listed.name });
+    // A lone instance has no folds.
+    let folds = Folds::seeded(&groups.collect_vec(), layout.folds, *seed).ok();
+    let features = all.iter().map(|findings| findings.features.clone()).collect_vec();
     let mut notes = serde_json::Map::from_iter([("features_cutoff_time".into(), json!(cutoff))]);
     notes.extend(memory.map(|bytes| ("algorithm_cutoff_memory".into(), json!(bytes >> 20))));
-    let scenario = Scenario {
+    Ok(Scenario {
         name: layout.name.clone(),
-        instances: all.iter().map(|findings| findings.listed.name.clone()).collect(),
+        instances: listed.map(|listed| listed.name.clone()).collect(),
         algorithms: algorithms.names().into(),
-        measures: measures(quality, clock),
-        cutoff: Some(cutoff),
-        runs: runs.map(record).collect(),
-        features: work
-            .portfolio
-            .feature_table(&all.iter().map(|findings| findings.features.clone()).collect_vec())?,
-        // A lone instance has no folds.
+        measures: measures(quality, *clock),
+        cutoff: Some(*cutoff),
+        runs,
+        features: portfolio.feature_table(&features)?,
         folds: folds.iter().map(|folds| folds.labels().into()).collect(),
-        ground_truth: if work.portfolio.domain == Domain::Sat {
-            ground_truth(&all)
-        } else {
-            GroundTruth::default()
-        },
+        ground_truth: if portfolio.domain == Domain::Sat { ground_truth(all) } else { Default::default() },
         notes,
         ..Scenario::default()
-    };
-    let scored = scenario.measures[0].name.clone();
-    let summary = Summary { instances: all.len(), cutoff, scored, solvers: tallies, warnings };
-    Ok((scenario, summary))
+    })
+}
+
+/// Takes out the instances on which no run gave a quality, since nothing can be scored there, and names them.
+fn drop_blank(all: &mut Vec<Findings>) -> Option<String> {
+    let is_blank = |findings: &mut Findings| findings.runs.iter().all(|placed| placed.run.quality.is_none());
+    let blank = all.extract_if(.., is_blank).map(|findings| &findings.listed.name).collect_vec();
+    (!blank.is_empty()).then(|| format!("left out, since no run gave a quality: {}", listed(&blank)))
+}
+
+fn failed_features(all: &[Findings]) -> Option<String> {
+    let mut failures = all.iter().filter_map(|findings| {
+        let step = findings.features.iter().find(|step| !step.remark.is_empty())?;
+        Some(format!("as on '{}': {}", findings.listed.name, step.remark))
+    });
+    let first = failures.next()?;
+    Some(format!("the feature command failed on {} instances, {first}", 1 + failures.count()))
 }
 
 fn gather<'a>(

@@ -4,10 +4,17 @@ use itertools::Itertools;
 use solvefolio_scenario::names::Interner;
 use solvefolio_scenario::{Feature, FeatureRecord, FeatureSchema, FeatureStep, FeatureTable, Status};
 
-use super::{COMMAND_STEP, Measured};
-use crate::{Error, Portfolio};
+use super::{COMMAND_STEP, Measured, Measurer};
+use crate::{Error, Instance, Limits, Portfolio};
 
 impl Portfolio {
+    /// Its features and steps. Those of a feature command are learned by running it on `instance`.
+    pub fn feature_schema(&self, instance: &Instance, limits: Limits) -> Result<FeatureSchema, Error> {
+        let printed =
+            self.features.template().map(|_| Measurer::of(self, instance).command(instance, limits));
+        Ok(self.feature_table(&[printed.into_iter().try_collect()?])?.schema)
+    }
+
     /// The table of what [`measure_features`](Self::measure_features) gave for each instance.
     pub fn feature_table(&self, instances: &[Vec<Measured>]) -> Result<FeatureTable, Error> {
         let mut schema = self.features.builtin(&self.domain)?;

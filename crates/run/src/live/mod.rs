@@ -1,5 +1,6 @@
 //! Playing a policy with real feature extraction and real solvers.
 
+mod guard;
 mod lane;
 mod supply;
 mod world;
@@ -13,6 +14,7 @@ use solvefolio_scenario::names::listed;
 use solvefolio_scenario::{Decision, FeatureSchema, Observation, Policy, Resources, drive};
 
 use crate::{Clock, Error, Instance, Measured, Outcome, Portfolio, Solver};
+pub use guard::Guard;
 use supply::Supply;
 use world::Live;
 

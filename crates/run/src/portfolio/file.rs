@@ -30,6 +30,7 @@ struct File {
 #[serde(rename_all = "lowercase")]
 enum DomainName {
     #[default]
+    #[serde(alias = "SAT")]
     Sat,
     Generic,
 }

@@ -48,7 +48,8 @@ pub enum Clock {
 }
 
 impl Clock {
-    pub(crate) fn limits(self, seconds: Option<f64>, memory: Option<u64>) -> Limits {
+    /// Limits with `seconds` on this clock.
+    pub fn limits(self, seconds: Option<f64>, memory: Option<u64>) -> Limits {
         Limits { cpu: self.pick(seconds, None), wall: self.pick(None, seconds), memory }
     }
 

@@ -28,7 +28,7 @@ pub struct Collect {
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
     /// Seconds for each run
-    #[arg(long, alias = "timeout", value_name = "S", default_value = "60", value_parser = limits::seconds)]
+    #[arg(long, alias = "timeout", value_name = "S", default_value_t = limits::DEFAULT_CUTOFF, value_parser = limits::seconds)]
     cutoff: f64,
     #[command(flatten)]
     limits: LimitOptions,

@@ -3,6 +3,9 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use solvefolio_run::{Clock, physical_memory};
 
+/// Seconds for a run that is learned from, if the user names none.
+pub const DEFAULT_CUTOFF: f64 = 60.0;
+
 #[derive(clap::Args)]
 pub struct LimitOptions {
     /// The time that is limited and counted; CPU time changes little with other load on the machine

@@ -4,10 +4,12 @@ mod account;
 mod builtin;
 mod collect;
 mod init;
+mod learning;
 mod limits;
 mod play;
 mod run;
 mod solve;
+mod stock;
 
 use std::path::PathBuf;
 use std::process::ExitCode;

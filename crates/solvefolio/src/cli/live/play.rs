@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use solvefolio_run::{Clock, Instance, Player, Portfolio, Session};
+use solvefolio_scenario::{FeatureSchema, Policy};
 use solvefolio_select::Model;
 
 use super::account::Account;
@@ -16,15 +18,18 @@ use crate::Global;
 pub struct PlayOptions {
     /// A portfolio file that says how to run the model's solvers; presets need none
     #[arg(long, value_name = "FILE")]
-    pub portfolio: Option<PathBuf>,
+    portfolio: Option<PathBuf>,
     /// Seconds for everything, features included [default: no limit]
     #[arg(long, value_name = "S", value_parser = limits::seconds)]
-    pub timeout: Option<f64>,
+    timeout: Option<f64>,
     /// Solvers to run at once
     #[arg(long, value_name = "K", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1024))]
     cores: u16,
     #[command(flatten)]
     limits: LimitOptions,
+    /// Choose by what this file has learned, and add the outcome to it; a new one starts from the model, if given
+    #[arg(long, value_name = "STATE")]
+    pub learn: Option<PathBuf>,
     /// Use a model whose features did not come from `collect`: you know that they are the same as ours
     #[arg(long)]
     same_features: bool,
@@ -59,41 +64,63 @@ impl PlayOptions {
     }
 }
 
-/// Reads the instance and plays `model` on it.
-///
-/// Reading cannot be interrupted, and a pipe may never end. If it outlasts the timeout, `give_up` prints the
-/// result and gives the exit code.
-pub fn play(
-    model: &Model,
-    portfolio: &Portfolio,
-    path: &Path,
-    session: Session,
-    give_up: impl FnOnce() -> i32 + Send + 'static,
-) -> Result<Account> {
-    let session = Session { trained_cutoff: model.objective.cutoff(), ..session };
-    let player = Player::new(portfolio, &model.algorithms, &model.schema, &model.steps(), session)?;
-    let instance = open(path, portfolio, &session, give_up)?;
-    let absent = model.algorithms.iter().zip(player.available()).filter(|(_, available)| !available);
-    let why =
-        if session.proof.is_some() { "is not installed or writes no proofs" } else { "is not installed" };
-    let notes = absent.map(|(name, _)| format!("{name} {why}")).collect();
-    Ok(Account { record: player.play(model, &instance)?, algorithms: model.algorithms.clone(), notes })
+/// A policy, with what it was trained on.
+pub struct Chooser<'a> {
+    pub policy: &'a dyn Policy,
+    pub algorithms: &'a [String],
+    pub schema: &'a FeatureSchema,
+    /// The feature steps that it may ask for.
+    pub steps: &'a [usize],
+    pub cutoff: Option<f64>,
 }
 
-fn open(
-    path: &Path,
-    portfolio: &Portfolio,
-    session: &Session,
-    give_up: impl FnOnce() -> i32 + Send + 'static,
-) -> Result<Instance> {
-    let (_reading, done) = std::sync::mpsc::channel::<()>();
-    if let (Some(timeout), Clock::Wall) = (session.timeout, session.clock) {
-        let left = Duration::from_secs_f64(timeout).saturating_sub(session.start.elapsed());
-        std::thread::spawn(move || {
-            if done.recv_timeout(left) == Err(std::sync::mpsc::RecvTimeoutError::Timeout) && conclude() {
-                solvefolio_run::clean_up_and(|| std::process::exit(give_up()));
-            }
-        });
+/// A play that is ready to begin.
+pub struct Play<'a> {
+    pub portfolio: &'a Portfolio,
+    pub instance: Instance,
+    pub session: Session<'a>,
+}
+
+impl<'a> Play<'a> {
+    /// Reads the instance.
+    ///
+    /// Reading cannot be interrupted, and a pipe may never end. If it outlasts the timeout, `give_up` prints the
+    /// result and gives the exit code.
+    pub fn open(
+        path: &Path,
+        portfolio: &'a Portfolio,
+        session: Session<'a>,
+        give_up: impl FnOnce() -> i32 + Send + 'static,
+    ) -> Result<Self> {
+        let (_reading, done) = mpsc::channel::<()>();
+        if let (Some(timeout), Clock::Wall) = (session.timeout, session.clock) {
+            let left = Duration::from_secs_f64(timeout).saturating_sub(session.start.elapsed());
+            std::thread::spawn(move || {
+                if done.recv_timeout(left) == Err(RecvTimeoutError::Timeout) && conclude() {
+                    solvefolio_run::clean_up_and(|| std::process::exit(give_up()));
+                }
+            });
+        }
+        Ok(Self { portfolio, instance: Instance::open(path, &portfolio.domain)?, session })
     }
-    Ok(Instance::open(path, &portfolio.domain)?)
+
+    pub fn follow_model(&self, model: &Model) -> Result<Account> {
+        let Model { algorithms, schema, objective, .. } = model;
+        self.follow(Chooser {
+            policy: model,
+            algorithms,
+            schema,
+            steps: &model.steps(),
+            cutoff: objective.cutoff(),
+        })
+    }
+
+    pub fn follow(&self, Chooser { policy, algorithms, schema, steps, cutoff }: Chooser) -> Result<Account> {
+        let session = Session { trained_cutoff: cutoff, ..self.session };
+        let player = Player::new(self.portfolio, algorithms, schema, steps, session)?;
+        let absent = algorithms.iter().zip(player.available()).filter(|(_, available)| !available);
+        let or_mute = if session.proof.is_some() { " or writes no proofs" } else { "" };
+        let notes = absent.map(|(name, _)| format!("{name} is not installed{or_mute}")).collect();
+        Ok(Account { record: player.play(policy, &self.instance)?, algorithms: algorithms.into(), notes })
+    }
 }

@@ -4,12 +4,13 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use itertools::Itertools;
 use solvefolio_run::{Domain, OUTPUT_LIMIT};
 
 use super::account::Account;
-use super::play::{PlayOptions, conclude, play};
+use super::learning::State;
+use super::play::{Play, PlayOptions, conclude};
 use crate::settings::read_model;
 use crate::{Global, output};
 
@@ -20,9 +21,11 @@ use crate::{Global, output};
 #[command(
     after_help = "Example:\n  solvefolio run planners.model task.pddl --portfolio planners.toml --timeout 300"
 )]
+#[command(allow_missing_positional = true)]
 pub struct Run {
-    /// A model from `train`
-    model: PathBuf,
+    /// A model from `train`; --learn needs none
+    #[arg(required_unless_present = "learn")]
+    model: Option<PathBuf>,
     /// The instance's file
     instance: PathBuf,
     #[command(flatten)]
@@ -33,14 +36,20 @@ impl Run {
     pub fn run(self, global: &Global) -> Result<ExitCode> {
         let session = self.options.session(None, global);
         solvefolio_run::clean_up_on_signals(|| ());
-        let (portfolio, model) = (self.options.portfolio()?, read_model(&self.model)?);
-        let account = play(&model, &portfolio, &self.instance, session, || {
+        let (portfolio, model) =
+            (self.options.portfolio()?, self.model.as_deref().map(read_model).transpose()?);
+        let play = Play::open(&self.instance, &portfolio, session, || {
             output::note("error: the time was up before the instance was read");
             1
         })?;
-        if conclude() {
-            print(&account, &portfolio.domain, global.json)?;
-        }
+        let state = self.options.learn.as_deref().map(State::at).transpose()?;
+        let account = match &state {
+            Some(state) => state.play(&play, model.as_ref())?,
+            None => play.follow_model(&model.context("give a model")?)?,
+        };
+        let printed = if conclude() { print(&account, &portfolio.domain, global.json) } else { Ok(()) };
+        state.iter().try_for_each(|state| state.learn(&account, session.clock))?;
+        printed?;
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -9,7 +9,9 @@ use solvefolio_run::Domain;
 use solvefolio_sat::Answer;
 
 use super::account::Account;
-use super::play::{PlayOptions, conclude, play};
+use super::learning::State;
+use super::play::{Play, PlayOptions, conclude};
+use super::stock;
 use crate::Global;
 use crate::settings::read_model;
 
@@ -23,8 +25,8 @@ pub struct Solve {
     /// A formula in DIMACS form, compressed or not; `-` for standard input
     #[arg(default_value = "-")]
     file: PathBuf,
-    /// A model from `train`
-    #[arg(long, value_name = "MODEL", required = true)]
+    /// A model from `train` [default: the built-in one, which picks among the built-in solvers]
+    #[arg(long, value_name = "MODEL")]
     model: Option<PathBuf>,
     /// Write a DRAT proof if the formula is unsatisfiable; only solvers that can write one are used
     #[arg(long, value_name = "FILE")]
@@ -48,14 +50,20 @@ impl Solve {
         }
         let portfolio = self.options.portfolio()?;
         ensure!(portfolio.domain == Domain::Sat, "this portfolio is not for SAT; use `run`");
-        let model = read_model(self.model.as_deref().unwrap_or(Path::new("")))?;
-        let account = play(&model, &portfolio, &self.file, session, move || {
+        let model = self.model.as_deref().map(read_model).transpose()?;
+        let play = Play::open(&self.file, &portfolio, session, move || {
             unknown();
             0
         })?;
-        if conclude() {
-            print(&account, json)?;
-        }
+        let state = self.options.learn.as_deref().map(State::at).transpose()?;
+        let account = match (&state, &model) {
+            (Some(state), _) => state.play(&play, model.as_ref())?,
+            (None, Some(model)) => play.follow_model(model)?,
+            (None, None) => stock::play(&play)?,
+        };
+        let printed = if conclude() { print(&account, json) } else { Ok(()) };
+        state.iter().try_for_each(|state| state.learn(&account, session.clock))?;
+        printed?;
         Ok(account.record.answer.exit_code().into())
     }
 

@@ -1,0 +1,71 @@
+//! `solve --learn` and `run --learn`.
+
+use std::time::Duration;
+
+use itertools::Itertools;
+use solvefolio_select::online::Online;
+
+use super::fixture::{Background, Folder, pigeonhole, runs_in};
+use crate::support::{Expect, Trial, tests};
+
+pub fn tests() -> Vec<Trial> {
+    tests![
+        it_learns_from_nothing_and_a_new_solver_joins,
+        it_starts_from_a_model,
+        concurrent_and_killed_calls_lose_no_outcome,
+    ]
+}
+
+const GENERIC: &str = "domain = 'generic'\nfeatures.command = ['sh', '-c', 'echo size 1']";
+const RUN: &str = "run instance --learn state --portfolio p.toml --timeout 10 --clock cpu --json";
+
+fn state(folder: &Folder) -> Online {
+    Online::from_bytes(&std::fs::read(folder.path("state")).unwrap()).unwrap()
+}
+
+fn it_learns_from_nothing_and_a_new_solver_joins() {
+    let folder = Folder::new();
+    let last_of =
+        |calls: usize| (0..calls).map(|_| runs_in(&folder.call(RUN).succeeds())).collect_vec().pop().unwrap();
+    folder.write("instance", "").portfolio(GENERIC, &[("a", "false"), ("b", "false"), ("c", "true")]);
+    assert_eq!(last_of(8), ["c:ok"]);
+    folder.portfolio(GENERIC, &[("a", "false"), ("b", "false"), ("c", "false"), ("d", "true")]);
+    assert_eq!(last_of(30), ["d:ok"]);
+    assert_eq!((state(&folder).instances_seen(), state(&folder).algorithms().len()), (38, 4));
+    assert!(folder.write("state", "notes").call(RUN).fails().contains("not a Solvefolio online state"));
+    assert_eq!(folder.lines("state"), ["notes"]);
+}
+
+fn it_starts_from_a_model() {
+    let folder = Folder::new();
+    folder
+        .formulas(2)
+        .write("in/a.cnf", &pigeonhole(3))
+        .portfolio("[solvers.builtin-batsat]", &[("broken", "false")]);
+    folder.collect("--steps base").succeeds();
+    folder.call("train out -o m").succeeds();
+    folder.call("solve in/a.cnf --model m --learn state").exits_with(20);
+    assert_eq!(state(&folder).algorithms(), ["broken", "builtin-batsat"]);
+    assert!(
+        folder.call("solve in/a.cnf --learn state").exits_with(20).contains("c learned from 1 instances")
+    );
+}
+
+fn concurrent_and_killed_calls_lose_no_outcome() {
+    let folder = Folder::new();
+    folder.write("instance", "").portfolio(GENERIC, &[("a", "true"), ("b", "true")]);
+    let calls = (0..12).map(|_| Background::start(&mut folder.call(RUN))).collect_vec();
+    calls.into_iter().for_each(|mut call| assert!(call.0.wait().unwrap().success()));
+    let mut seen = state(&folder).instances_seen();
+    assert_eq!(seen, 12);
+    for milliseconds in 0..30 {
+        let call = Background::start(&mut folder.call(RUN));
+        std::thread::sleep(Duration::from_millis(milliseconds));
+        drop(call);
+        let now = state(&folder).instances_seen();
+        assert!(now == seen || now == seen + 1);
+        seen = now;
+    }
+    folder.call(RUN).succeeds();
+    assert_eq!(state(&folder).instances_seen(), seen + 1);
+}

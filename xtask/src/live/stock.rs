@@ -1,0 +1,23 @@
+//! Training the built-in model.
+
+use anyhow::Result;
+use solvefolio_scenario::{Dataset, Scoring, aslib};
+use solvefolio_select::{Config, Model};
+
+use crate::support::root;
+
+/// Few enough for the model to load in about a millisecond.
+const TREES: &str = "trees = 40";
+
+/// The embedded scenario.
+pub fn training_data() -> Result<Dataset> {
+    Ok(Dataset::new(&aslib::read(&root().join("crates/sat/data/demo"))?, &Scoring::default())?)
+}
+
+pub fn train() -> Result<()> {
+    let bytes = Model::train(&training_data()?, &Config::from_toml(TREES)?, 1)?.to_bytes()?;
+    let path = root().join("crates/solvefolio/src/cli/live/stock.model");
+    std::fs::write(&path, &bytes)?;
+    println!("wrote {} bytes to {}", bytes.len(), path.display());
+    Ok(())
+}
