@@ -42,7 +42,7 @@ fn the_builtin_model_needs_nothing_installed() {
 }
 
 fn the_builtin_model_solves_real_formulas() {
-    for (file, code) in [("random/f600.cnf.xz", 10), ("dimacs/dubois25.cnf.xz", 20)] {
+    for (file, code) in [("dimacs/f600.cnf.xz", 10), ("dimacs/dubois25.cnf.xz", 20)] {
         Folder::new()
             .call("solve --timeout 20 --clock cpu")
             .arg(shared().join("cnf").join(file))

@@ -45,6 +45,11 @@ pub fn clean_up_and(exit: impl FnOnce()) {
     exit();
 }
 
+/// Never returns once cleaning up has begun.
+pub(crate) fn halt_if_interrupted() {
+    drop(duties());
+}
+
 /// On Ctrl-C or SIGTERM, calls `last_words`, cleans up, and dies of that signal.
 pub fn clean_up_on_signals(last_words: impl FnOnce() + Send + 'static) {
     // Without a handler the signal still ends us, and only temporary files stay behind.

@@ -15,6 +15,8 @@ use crate::{Domain, Error};
 pub struct Instance {
     /// Absolute, since solvers run in another folder.
     path: PathBuf,
+    /// Whether it came through a pipe or the like, which cannot be read again.
+    is_stream: bool,
     formula: Option<Arc<Formula>>,
     /// Holds the plain form of a formula, once a solver has needed it.
     copy: Mutex<Option<Scratch>>,
@@ -28,10 +30,12 @@ impl Instance {
             Domain::Generic(_) if path.metadata().map_err(Error::io(path))?.is_file() => None,
             Domain::Generic(_) => return Err(Problem::new(path, None, "not a regular file").into()),
         };
+        let real = path.canonicalize().ok().filter(|real| real.is_file() && path != Path::new("-"));
+        let is_stream = real.is_none();
         // What `/dev/stdin` or `/dev/fd/3` names for us is something else for a solver.
-        let resolved = if path.starts_with("/dev") { path.canonicalize().ok() } else { None };
-        let path = resolved.map_or_else(|| std::path::absolute(path), Ok).map_err(Error::io(path))?;
-        Ok(Self { path, formula, copy: Mutex::default() })
+        let real = real.filter(|_| path.starts_with("/dev") || path.starts_with("/proc"));
+        let path = real.map_or_else(|| std::path::absolute(path), Ok).map_err(Error::io(path))?;
+        Ok(Self { path, is_stream, formula, copy: Mutex::default() })
     }
 
     /// The formula of a SAT instance.
@@ -39,14 +43,15 @@ impl Instance {
         self.formula.as_ref()
     }
 
-    /// The file as it was given.
-    pub(crate) fn source(&self) -> &Path {
-        &self.path
+    /// The file as it was given, if it can be read again.
+    pub(crate) fn source(&self) -> Result<PathBuf, Error> {
+        if self.is_stream { self.readable_file() } else { Ok(self.path.clone()) }
     }
 
     /// A file that every solver can read: for SAT, one without compression or oddities of layout.
     pub(crate) fn readable_file(&self) -> Result<PathBuf, Error> {
-        let Some(formula) = self.formula.as_ref().filter(|formula| !formula.is_plain()) else {
+        let Some(formula) = self.formula.as_ref().filter(|formula| self.is_stream || !formula.is_plain())
+        else {
             return Ok(self.path.clone());
         };
         // Solvers go by the extension, so that of a compressed file must go.

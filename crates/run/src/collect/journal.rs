@@ -167,6 +167,8 @@ pub struct Writer {
 impl Writer {
     /// Returns once the entry is on the disk.
     pub fn append(&self, entry: &Entry) -> Result<(), Error> {
+        // A solver whose input was just cleaned away has not crashed.
+        crate::cleanup::halt_if_interrupted();
         let write = || {
             let mut line = serde_json::to_vec(entry)?;
             line.push(b'\n');

@@ -69,7 +69,14 @@ impl Collection {
         let _duty = Duty::new(cancel.clone());
         let mut pause = Duration::from_millis(500);
         loop {
-            let reasons = call("squeue", &["--noheader", "--all", "--format=%r", &name])?;
+            let ask = || call("squeue", &["--noheader", "--all", "--format=%r", &name]);
+            // A busy controller drops a request now and then.
+            let reasons = ask().or_else(|_| ask()).or_else(|_| ask()).map_err(|error| {
+                Error::Unusable(format!(
+                    "{error}; if the array has ended, delete {}",
+                    self.marker().display()
+                ))
+            })?;
             poll()?;
             if let Some(reason) =
                 reasons.lines().find(|line| HOPELESS.iter().any(|reason| line.contains(reason)))

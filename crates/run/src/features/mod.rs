@@ -97,12 +97,13 @@ pub(crate) struct Measurer<'a> {
 
 impl<'a> Measurer<'a> {
     /// For an instance that is open already, so that no step pays for parsing.
-    pub fn of(portfolio: &'a Portfolio, instance: &Instance) -> Self {
+    pub fn of(portfolio: &'a Portfolio, instance: &Instance) -> Result<Self, Error> {
+        let source = instance.source()?;
         let extractor = match instance.formula() {
-            Some(formula) => Extractor::with_formula(instance.source(), formula.clone()),
-            None => Extractor::new(instance.source()),
+            Some(formula) => Extractor::with_formula(&source, formula.clone()),
+            None => Extractor::new(&source),
         };
-        Self { portfolio, extractor }
+        Ok(Self { portfolio, extractor })
     }
 
     /// Computes a built-in step of `schema` in at most about `limit` seconds.

@@ -119,7 +119,7 @@ impl<'a> Player<'a> {
     /// Follows `policy` until the instance is solved, the time is up or every solver has broken down.
     pub fn play(&self, policy: &dyn Policy, instance: &Instance) -> Result<Record, Error> {
         let Session { timeout, trained_cutoff, cores, .. } = self.session;
-        let mut live = Live::new(self, instance);
+        let mut live = Live::new(self, instance)?;
         let cutoff = trained_cutoff.map(|trained| timeout.unwrap_or(trained));
         let plan =
             drive(policy, self.schema, Resources { cutoff, cores, available: live.available() }, &mut live);

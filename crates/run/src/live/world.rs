@@ -33,10 +33,10 @@ pub struct Live<'a> {
 }
 
 impl<'a> Live<'a> {
-    pub fn new(player: &'a Player<'a>, instance: &'a Instance) -> Self {
+    pub fn new(player: &'a Player<'a>, instance: &'a Instance) -> Result<Self, Error> {
         let record = Record { features: vec![f64::NAN; player.schema.features.len()], ..Record::default() };
-        let measurer = Measurer::of(player.portfolio, instance);
-        Self {
+        let measurer = Measurer::of(player.portfolio, instance)?;
+        Ok(Self {
             player,
             instance,
             measurer,
@@ -45,7 +45,7 @@ impl<'a> Live<'a> {
             waited: 0.0,
             presolved: false,
             error: None,
-        }
+        })
     }
 
     pub fn available(&self) -> Vec<bool> {
