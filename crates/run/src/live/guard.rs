@@ -50,7 +50,7 @@ impl Guard<'_> {
     /// The first `left` seconds of `schedule`. The anchor is not cut off only to begin again.
     fn within(&self, mut left: f64, schedule: Schedule) -> Schedule {
         let mut kept = Schedule::new();
-        for Slot { algorithm, budget } in schedule {
+        for Slot { algorithm, budget, .. } in schedule {
             let seconds = budget.unwrap_or(left).min(left);
             left -= seconds;
             let last = left < SHORTEST_RUN;
@@ -96,8 +96,7 @@ mod tests {
         let guard = Guard { policy: &policy, anchor: 0, head_start: 0.5, allowance };
         let instances = Instances::new(&["i".into()], &FeatureTable::default());
         let plan = instances.plan(0, &guard, Resources::new(3, Some(5000.0), wanted.len()));
-        let slot = |step: &Step| if let Step::Run(slot) = step { Some(*slot) } else { None };
-        plan.cores.iter().map(|steps| steps.iter().filter_map(slot).collect()).collect()
+        plan.cores.iter().map(|steps| steps.iter().filter_map(Step::slot).collect()).collect()
     }
 
     #[test]

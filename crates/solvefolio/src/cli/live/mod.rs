@@ -37,7 +37,6 @@ pub enum Command {
 
 impl Command {
     pub fn run(self, global: &Global) -> anyhow::Result<ExitCode> {
-        solvefolio_run::host_builtin_solvers();
         match self {
             Self::Init(command) => command.run(global),
             Self::Collect(command) => command.run(global),
