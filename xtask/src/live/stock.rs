@@ -6,7 +6,7 @@ use solvefolio_select::{Config, Model};
 
 use crate::support::root;
 
-/// Few enough for the model to load in about a millisecond.
+/// Loading takes time in proportion, and every call of `solve` pays it.
 const TREES: &str = "trees = 40";
 
 /// The embedded scenario.

@@ -13,7 +13,7 @@ use crate::support::shared;
 /// Uniform random formulas: clause length, variables, clauses per variable, and how many.
 const RANDOM: [(usize, usize, f64, usize); 6] = [
     // Above the threshold, where runtimes vary little. CaDiCaL needs one to three seconds.
-    (3, 256, 4.5, 50),
+    (3, 256, 4.5, 66),
     (4, 88, 10.3, 50),
     (5, 54, 22.5, 50),
     // Below it, and large.
