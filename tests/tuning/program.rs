@@ -12,6 +12,7 @@ pub fn tests() -> Vec<Trial> {
         each_strategy_finds_the_best_allowed_configuration,
         held_out_instances_are_never_searched_on,
         a_portfolio_has_a_configuration_for_each_family,
+        clusters_get_their_own_configurations,
         a_model_suggests_for_new_instances,
         a_model_of_version_1_opens,
         slow_configurations_are_capped,
@@ -81,6 +82,21 @@ fn a_portfolio_has_a_configuration_for_each_family() {
     assert_eq!(scores["vbs"], 8.0);
 }
 
+fn clusters_get_their_own_configurations() {
+    let folder = workshop();
+    for index in 12..40 {
+        std::fs::write(folder.path().join(format!("in/{index}")), format!("{}\n", 1 + index % 2 * 4))
+            .unwrap();
+    }
+    std::fs::write(folder.path().join("space.pcs"), "x [0, 6] [0]i").unwrap();
+    let found =
+        call(&folder, &format!("configure portfolio space.pcs in --by clusters -o out.toml {BY_NAME}"))
+            .json();
+    let mut chosen = [0, 1].map(|member| found["configurations"][member]["parameters"]["x"].as_u64());
+    chosen.sort();
+    assert_eq!(chosen, [Some(1), Some(5)]);
+}
+
 fn a_model_suggests_for_new_instances() {
     let folder = workshop();
     let found = call(&folder, &format!("configure per-instance space.pcs in -o m {BY_NAME}")).json();
@@ -126,6 +142,7 @@ fn a_broken_command_is_reported() {
         ("-o out.toml -- ./absent", "./absent"),
         ("-o out.toml -- sh solve.sh --x={x}", "{x} is no placeholder"),
         ("-o absent/out.toml -- sh solve.sh", "cannot be written"),
+        ("-o space.pcs -- sh solve.sh", "is an input"),
         ("--solver minisad", "did you mean 'minisat'?"),
     ] {
         let message = call(&folder, &format!("configure best space.pcs in {rest}")).fails();

@@ -28,6 +28,11 @@ impl Error {
     }
 }
 
+/// The lines of a text with their numbers, whichever way they end.
+pub(crate) fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    (1..).zip(text.lines().flat_map(|line| line.split('\r')))
+}
+
 /// What a parser found wrong with a text, whose file it does not know.
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {message}", line.unwrap_or(0))]

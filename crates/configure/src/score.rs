@@ -4,6 +4,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 use solvefolio_learn::search::{Configuration, Target};
 
+use crate::workload::PENALTY;
+
 /// The cost on each instance of the configuration that is chosen for it; none if the target ends the runs.
 pub fn run_each<'a>(
     target: &dyn Target,
@@ -25,10 +27,22 @@ pub struct Score {
 }
 
 impl Score {
-    /// Summarises `costs`, of which those above `most` are failures.
-    pub fn of(costs: &[f64], most: f64) -> Self {
-        let priced = || costs.iter().filter(|cost| cost.is_finite());
-        let solved = priced().filter(|&&cost| cost <= most).count();
+    /// Summarises `costs`, which are times if there is a `cutoff`. A wrong answer then counts as any other failure.
+    pub fn of(costs: &[f64], cutoff: Option<f64>) -> Self {
+        let most = cutoff.unwrap_or(f64::INFINITY);
+        let priced = || costs.iter().map(|cost| cost.min(PENALTY * most)).filter(|cost| cost.is_finite());
+        let solved = priced().filter(|&cost| cost <= most).count();
         Self { score: priced().sum::<f64>() / priced().count() as f64, solved, runs: costs.len() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_wrong_answer_does_not_improve_a_time() {
+        assert_eq!(Score::of(&[4.0, f64::INFINITY], Some(10.0)), Score { score: 52.0, solved: 1, runs: 2 });
+        assert_eq!(Score::of(&[4.0, f64::INFINITY], None), Score { score: 4.0, solved: 1, runs: 2 });
     }
 }

@@ -13,7 +13,7 @@ use solvefolio_scenario::Status;
 use crate::{Error, SpaceFile};
 
 /// The price of an unsolved instance, in cutoffs.
-const PENALTY: f64 = 10.0;
+pub(crate) const PENALTY: f64 = 10.0;
 /// No run is capped below this many seconds, which starting a process can take.
 const LEAST_CAP: f64 = 0.01;
 /// If the first so many runs all break down, the command is taken to be wrong.

@@ -18,7 +18,7 @@ use crate::error::Fault;
 use crate::{Error, Flags};
 
 const SIZE_LIMIT: u64 = 4 << 20;
-const MOST_PARAMETERS: usize = 5000;
+const MOST_PARAMETERS: usize = 2000;
 const MOST_VALUES: usize = 5000;
 
 /// A program's parameters, and how they are passed to it.

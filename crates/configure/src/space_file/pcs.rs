@@ -3,14 +3,14 @@
 use solvefolio_learn::search::Domain;
 
 use super::{Draft, SpaceFile};
-use crate::error::Fault;
+use crate::error::{Fault, numbered_lines};
 
 const FORMS: &str =
     "expected 'NAME {A, B} [A]', 'NAME real [LOW, HIGH] [DEFAULT]', 'NAME | CONDITION' or '{FORBIDDEN}'";
 
 pub fn parse(text: &str) -> Result<SpaceFile, Fault> {
     let mut draft = Draft::default();
-    for (number, line) in (1..).zip(text.lines()) {
+    for (number, line) in numbered_lines(text) {
         let line = line.split('#').next().unwrap_or_default().trim();
         // ParamILS puts headings above the last two kinds of line.
         if ["", "conditionals:", "forbidden:"].iter().any(|heading| line.eq_ignore_ascii_case(heading)) {

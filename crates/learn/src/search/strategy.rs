@@ -94,7 +94,9 @@ impl<'a> Search<'a> {
     /// Searches until the budget is used, and calls `report` after each run.
     pub fn run(&self, target: &dyn Target, report: &(dyn Fn(Progress) + Sync)) -> History {
         let mut race = Race::new(self, target, report);
-        let _ = self.play(&mut race);
+        if target.instances() > 0 {
+            let _ = self.play(&mut race);
+        }
         let mut history = race.history;
         while history.trials.len() > 1
             && history.trials.pop_if(|last| last.runs.iter().all(Option::is_none)).is_some()

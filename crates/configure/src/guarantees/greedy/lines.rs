@@ -5,7 +5,7 @@ use std::path::Path;
 use solvefolio_scenario::files;
 
 use crate::Error;
-use crate::error::Fault;
+use crate::error::{Fault, numbered_lines};
 
 const SIZE_LIMIT: u64 = 1 << 30;
 
@@ -22,7 +22,7 @@ pub struct Line<'a> {
 /// The lines of `text`, empty ones too. Blanks or semicolons separate fields, as do commas if nothing else does.
 pub fn of(text: &str) -> impl Iterator<Item = Line<'_>> {
     let is_comment = |line: &str| line.trim_start().starts_with(['#', '%']);
-    (1..).zip(text.lines()).filter(move |(_, line)| !is_comment(line)).map(|(number, line)| {
+    numbered_lines(text).filter(move |(_, line)| !is_comment(line)).map(|(number, line)| {
         let line = line.split('#').next().unwrap_or_default().trim();
         let separates = |c: char| c.is_whitespace() || c == ';';
         let commas = !line.contains(separates);

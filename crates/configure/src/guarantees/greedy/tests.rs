@@ -89,7 +89,7 @@ const METIS: &str = "% a path\n4 2 10\n5 2\n1 1 3\n2.5 2\n1\n";
 #[test]
 fn each_form_of_a_file_gives_the_same_instance() {
     let knapsack = Knapsack::new(10.0, vec![(6.0, 4.0), (4.5, 2.0), (3.0, 7.0)]).unwrap();
-    for text in [KNAPSACK, "\n3\n10\n\n6\t4\r\n4.5, 2 # best\n3;7", "3,10\n6,4\n4.5,2\n3,7\n1 1 0\n"] {
+    for text in [KNAPSACK, "\n3\n10\n\n6\t4\r\n4.5, 2 # best\n3;7", "3,10\r6,4\r4.5,2\n3,7\n1 1 0\n"] {
         assert_eq!(knapsack_file::parse(text).unwrap(), knapsack);
     }
     let path = Graph::new(vec![5.0, 1.0, 2.5, 1.0], [(0, 1), (1, 2)]).unwrap();

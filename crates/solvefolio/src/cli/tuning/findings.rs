@@ -121,7 +121,7 @@ impl<'a> Findings<'a> {
     pub fn add(&mut self, name: &str, costs: Option<Vec<f64>>, overhead: Option<f64>) {
         let (Some(costs), program) = (costs, &self.job.program) else { return };
         let maximizes = program.setting.domain.maximizes();
-        let mut score = Score::of(&costs, maximizes.map_or(program.cutoff, |_| f64::INFINITY));
+        let mut score = Score::of(&costs, maximizes.is_none().then_some(program.cutoff));
         score.score =
             if maximizes == Some(true) { -score.score } else { score.score + overhead.unwrap_or(0.0) };
         let default = self.held_out.first().map_or(score.score, |row| row.score.score);

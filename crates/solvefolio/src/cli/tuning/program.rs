@@ -1,7 +1,7 @@
 //! The options that say which program is configured, on what, and within which budget.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -125,10 +125,17 @@ pub struct Job<'a> {
 }
 
 impl Arguments {
-    pub fn job(&self, global: &Global) -> Result<Job<'_>> {
+    /// Reads the space and lists the instances, for a command that will write `output`.
+    pub fn job(&self, output: Option<&Path>, global: &Global) -> Result<Job<'_>> {
         host_builtin_solvers();
         let program = self.call.program(SpaceFile::read(&self.space)?, &self.command)?;
         let (train, test) = self.split(&program.setting.domain, global.seed)?;
+        output.map_or(Ok(()), super::check_writable)?;
+        if let Some(output) = output.and_then(|output| output.canonicalize().ok()) {
+            let mut inputs = train.iter().chain(&test).chain([&self.space]).chain(&self.call.portfolio);
+            let is_read = inputs.any(|input| input.canonicalize().is_ok_and(|input| input == output));
+            ensure!(!is_read, "{} is an input; choose another file for the output", output.display());
+        }
         let (repeats, stop) = (self.repeats.into(), budget::stop_on_signal()?);
         Ok(Job { program, train, test, repeats, stop, arguments: self, seed: global.seed })
     }

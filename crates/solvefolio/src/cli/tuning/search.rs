@@ -30,8 +30,7 @@ pub struct Best {
 
 impl Best {
     pub fn run(&self, global: &Global) -> Result<()> {
-        self.output.as_deref().map_or(Ok(()), super::check_writable)?;
-        let job = self.program.job(global)?;
+        let job = self.program.job(self.output.as_deref(), global)?;
         let ([train, test], search) = (job.open()?, self.method.apply(job.search()));
         let history = metered(|report| search.run(&train, report));
         let mut findings = Findings::after(&job, &train)?;
@@ -72,8 +71,7 @@ enum Grouping {
 
 impl Portfolio {
     pub fn run(&self, global: &Global) -> Result<()> {
-        super::check_writable(&self.output)?;
-        let job = self.program.job(global)?;
+        let job = self.program.job(Some(&self.output), global)?;
         let ([train, test], search, size) = (job.open()?, self.method.apply(job.search()), self.size.into());
         let found = match self.by {
             Grouping::Gain => metered(|report| portfolio::by_gain(&search, &train, size, report)),
@@ -106,8 +104,7 @@ pub struct PerInstance {
 
 impl PerInstance {
     pub fn run(&self, global: &Global) -> Result<()> {
-        super::check_writable(&self.output)?;
-        let job = self.program.job(global)?;
+        let job = self.program.job(Some(&self.output), global)?;
         let ([train, test], known) = (job.open()?, self.steps.measure(&job, &job.train)?);
         let features = by_task(&job, &known);
         let model = metered(|report| {

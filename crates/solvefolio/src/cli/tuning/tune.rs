@@ -31,6 +31,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, global: &Global) -> Result<()> {
+        self.source.check_output(&self.output)?;
         super::check_writable(&self.output)?;
         let tuner = Tuner::new(self.selector.config()?, self.budget.with_run_time(None));
         let data = self.source.dataset()?;
