@@ -1,6 +1,7 @@
 //! Tests of formulas and their features.
 
 mod features;
+mod raw;
 mod real;
 
 use std::collections::HashMap;
@@ -8,7 +9,7 @@ use std::collections::HashMap;
 use crate::support::Trial;
 
 pub fn tests() -> Vec<Trial> {
-    [features::tests(), real::tests()].into_iter().flatten().collect()
+    [features::tests(), raw::tests(), real::tests()].into_iter().flatten().collect()
 }
 
 /// The rows of a CSV table, by column name.
