@@ -42,7 +42,8 @@ pub(super) fn solve(
     numbering: &Numbering,
     proof: Option<&mut dyn Write>,
 ) -> Result<Verdict, SolveError> {
-    let proof = Proof { lines: proof.map(|out| Lines::new(out)), numbering, written: Ok(()) };
+    // The cast shortens the writer's lifetime to that of the numbering.
+    let proof = Proof { lines: proof.map(|out| Lines::new(out as _)), numbering, written: Ok(()) };
     let mut solver = load(formula.clauses().map(|clause| numbering.clause(clause)), numbering.len(), proof);
     let verdict = search(&mut solver);
     let proof = solver.cb_mut();
