@@ -12,12 +12,14 @@ pub fn rounded(value: f64, digits: i32) -> String {
     }
 }
 
-/// Numbers with the same decimals, so that they line up: as many as give the largest four digits.
+/// Numbers with the same decimals, so that they line up: enough for four digits of the largest, and some of small ones.
 pub fn aligned(values: &[f64]) -> Vec<String> {
     let largest =
         values.iter().map(|value| value.abs()).filter(|value| value.is_finite()).fold(0.0, f64::max);
     let model = rounded(largest, 4);
-    let decimals = model.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+    let has_small = values.iter().any(|value| value.is_normal() && value.abs() < 10.0);
+    let decimals =
+        model.split_once('.').map_or(0, |(_, decimals)| decimals.len()).max(2 * usize::from(has_small));
     let text = |&value: &f64| match value.is_finite() && !model.contains('e') {
         true => format!("{:.decimals$}", value + 0.0),
         false => rounded(value, 4),
@@ -68,7 +70,7 @@ mod tests {
     #[test]
     fn numbers_keep_their_meaning_when_rounded() {
         let shown = [12345.6, 3.24159, 0.012345, -0.0, 2e-9].map(|value| rounded(value, 3));
-        assert_eq!(aligned(&[261.04, 0.0067, f64::NAN]), ["261.0", "0.0", "–"]);
+        assert_eq!(aligned(&[261.04, 0.0067, f64::NAN]), ["261.04", "0.01", "–"]);
         assert_eq!(shown, ["12346", "3.24", "0.0123", "0", "2.0e-9"]);
         assert_eq!(
             [0.624, 0.997, 1.0 - 1e-15, 0.002, -1e-15, -0.1].map(percent),

@@ -84,7 +84,7 @@ pub fn map_per_region(points: &[Point], regions: &[Region]) -> String {
     for (index, region) in regions.iter().enumerate() {
         let (x, y) = (width * (index % columns) as f64, height * (index / columns) as f64);
         canvas.group(&format!(r#"transform="translate({x} {y})" font-size="11""#), |canvas| {
-            let label = format!("{} ({})", shortened(region.name, canvas::LONGEST_NAME), region.rows.len());
+            let label = format!("{} ({})", shortened(region.name, 30), region.rows.len());
             canvas.hinted(region.name, |canvas| canvas.text((4.0, 13.0), Anchor::Start, &label));
             outline(canvas, frame);
             canvas.dots(crowd.iter().copied(), GRID, 3.5);

@@ -9,6 +9,8 @@ use crate::survey::{Outcome, Survey, descending, mean};
 
 /// A portfolio that closes this share of the gap counts as enough.
 const ENOUGH: f64 = 0.9;
+/// On fewer instances than this, bootstrap intervals come out too narrow.
+const FEW: usize = 50;
 /// How many solvers or features a sentence names.
 const NAMED: usize = 4;
 
@@ -58,7 +60,7 @@ fn potential(survey: &Survey) -> Answer {
         let more = survey.solved(&survey.virtual_best) - survey.solved(&survey.losses(best));
         figures.push((format!("+{more}"), "instances that only other solvers solve".into()));
     }
-    let caveat = "That is an upper bound. No selector was evaluated, so give a table of features to see how much of it one reaches.";
+    let caveat = "That is an upper bound. No selector was evaluated. With a table of features, the report shows how much of it one reaches.";
     Answer {
         verdict: format!(
             "Selection could at best take {measure} from {single}, with {name} alone, to {perfect}."
@@ -119,8 +121,10 @@ fn outcome(survey: &Survey, leading: &Outcome) -> Answer {
         }
         None => "There are too few instances for a confidence interval.".into(),
     };
+    let caution =
+        if scores.instances < FEW { " With so few instances, take that as a rough guide." } else { "" };
     let how_sure = format!(
-        "{interval} Each instance was planned by a selector that had not seen it ({}-fold cross-validation), so this holds for new instances like these.",
+        "{interval}{caution} Each instance was planned by a selector that had not seen it ({}-fold cross-validation), so this holds for new instances like these.",
         survey.study.folds
     );
     let points = vec![

@@ -14,7 +14,7 @@ use crate::names::listed;
 use crate::{Error, Feature, FeatureRecord, FeatureSchema, FeatureStep, FeatureTable, Problem, Status};
 
 /// The step that provides all features, where the tables name none.
-const ONLY_STEP: &str = "features";
+const ONLY_STEP: &str = "all";
 
 /// The tables on the features of instances, or of algorithms.
 #[derive(Clone, Copy)]

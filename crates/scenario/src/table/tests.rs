@@ -181,7 +181,7 @@ fn a_folder_of_tables_keeps_everything() {
 fn schedules_are_read_and_written() {
     let data = dataset(&load(WIDE, Some(FEATURES), None).unwrap().scenario);
     let parse = |text: &str| schedules::parse(Path::new("s.json"), text, &data.instances, &data.algorithms);
-    let text = "{\n  \"y\": [\"features\",[\"a\",30.0],\"b\"]\n}\n";
+    let text = "{\n  \"y\": [\"all\",[\"a\",30.0],\"b\"]\n}\n";
     let plan = Plan {
         cores: vec![vec![Step::Features(0), Step::Run(Slot::timed(0, 30.0)), Step::Run(Slot::rest(1))]],
     };
@@ -190,8 +190,8 @@ fn schedules_are_read_and_written() {
     write_schedules(&mut written, &data.instances, &data.algorithms, [(1, &plan)].into_iter()).unwrap();
     assert_eq!(String::from_utf8(written).unwrap(), text);
 
-    let error = parse(&text.replace("features", "feature")).unwrap_err().to_string();
-    assert!(error.starts_with("s.json:2: ") && error.ends_with("did you mean 'features'?"), "{error}");
+    let error = parse(&text.replace("all", "alll")).unwrap_err().to_string();
+    assert!(error.starts_with("s.json:2: ") && error.ends_with("did you mean 'all'?"), "{error}");
     assert!(parse(&text.replace("30", "-30")).is_err() && parse(&"[".repeat(100_000)).is_err());
     let surviving = mutations(text).filter_map(|text| parse(&text).ok()).flatten();
     assert!(surviving.map(|(row, plan)| data.play(row, &plan)).all(|loss| loss <= 1000.0));
