@@ -1,6 +1,7 @@
 //! End-to-end tests through the binary.
 
 mod analysis;
+mod docs;
 mod formulas;
 mod live;
 mod selection;
@@ -8,7 +9,7 @@ mod support;
 mod tuning;
 
 fn main() {
-    let areas = [selection::tests, analysis::tests, formulas::tests, live::tests, tuning::tests];
+    let areas = [selection::tests, analysis::tests, formulas::tests, live::tests, tuning::tests, docs::tests];
     let tests = areas.into_iter().flat_map(|area| area()).collect();
     libtest_mimic::run(&libtest_mimic::Arguments::from_args(), tests).exit();
 }

@@ -12,6 +12,8 @@ use clap::Parser;
 /// Benchmarks and other development tasks.
 #[derive(Parser)]
 enum Task {
+/// Run all tests, of Rust and of Python
+Test,
     #[command(flatten)]
     Selection(selection::Task),
     #[command(flatten)]
@@ -26,6 +28,10 @@ enum Task {
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::Test => {
+            support::run(support::cargo().args(["test", "--release", "--workspace", "--no-fail-fast"]))?;
+            analysis::test_python()
+        }
         Task::Selection(task) => task.run(),
         Task::Analysis(task) => task.run(),
         Task::Formulas(task) => task.run(),
