@@ -12,8 +12,8 @@ use clap::Parser;
 /// Benchmarks and other development tasks.
 #[derive(Parser)]
 enum Task {
-/// Run all tests, of Rust and of Python
-Test,
+    /// Run all tests, of Rust and of Python
+    Test,
     #[command(flatten)]
     Selection(selection::Task),
     #[command(flatten)]

@@ -11,7 +11,7 @@ use crate::schedule::{Weighted, thin, uniform};
 /// The share of the weight that goes to all training instances alike.
 const SHRINKAGE: f64 = 0.01;
 /// Trees times instances. Small data needs the most trees, and can afford them.
-const WORK: usize = 500_000;
+const WORK: usize = 450_000;
 /// Trying more features than this at a node costs time and finds nothing better.
 const MOST_TRIED: f64 = 128.0;
 /// Runtimes below this share of the cutoff count as alike.
@@ -32,7 +32,7 @@ impl Similarity {
     /// Learns [`targets`].
     pub fn fit(job: &Job, inputs: &Inputs, targets: ArrayView2<f64>) -> (Self, OutOfBag) {
         let defaults = ForestSettings {
-            trees: if inputs.width() == 0 { 10 } else { (WORK / inputs.len()).clamp(100, 600) },
+            trees: if inputs.width() == 0 { 10 } else { (WORK / inputs.len()).clamp(100, 400) },
             feature_share: (MOST_TRIED / inputs.width() as f64).min(0.7),
             // Random thresholds give the smooth weights that schedules need; a plain pick gains from sharper ones.
             splits: if job.data.objective.cutoff().is_some() { Splits::Random } else { Splits::Mixed },

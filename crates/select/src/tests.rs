@@ -100,8 +100,8 @@ fn selectors_with_features_close_most_of_the_gap() {
         let gap = evaluate(&data, &config).scores.gap_closed.unwrap();
         let least = match (config.selector.as_str(), config.model) {
             ("single-best", _) => 0.0,
-            // A line cannot single out the middle kind.
-            (_, Some(ModelKind::Linear)) => 0.3,
+            // Clusters follow the size as much as the kind, and a line cannot single out the middle kind.
+            ("isac", _) | (_, Some(ModelKind::Linear)) => 0.3,
             _ => 0.7,
         };
         assert!(gap >= least, "{}closes {gap}", config.to_toml());
@@ -230,7 +230,7 @@ fn the_default_pays_for_a_dear_step_only_where_the_cheap_ones_leave_doubt() {
             _ => 10.0 * CUTOFF,
         };
         data.loss.row_mut(row).indexed_iter_mut().for_each(|(algorithm, cell)| *cell = loss(algorithm));
-        data.instances.costs[[row, dear]] = 25.0;
+        data.instances.costs[[row, dear]] = 30.0;
     }
     let result = evaluate(&data, &Config::default());
     let paying = |small: bool| {

@@ -18,7 +18,8 @@ const SKETCH: usize = GROUP - 1;
 /// A forest whose prediction is a weight for each training row.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct NeighbourForest {
-    /// A leaf's payload is where its entry starts in the list beside the tree: a count, then that many rows.
+    /// A leaf's payload is its only row or, from `rows` on, where its entry starts in the list beside the
+    /// tree: a count, then that many rows.
     trees: Vec<(Tree, Box<[u32]>)>,
     rows: usize,
 }
@@ -40,9 +41,13 @@ impl NeighbourForest {
             let unseen = left_out(seedling.samples(), inputs.len());
             let mut members = Vec::new();
             let tree = seedling.grow(sketch.as_ref().unwrap_or(&exact), &mut |samples, _| {
+                if let [only] = samples {
+                    return only.row;
+                }
+                let payload = inputs.len() + members.len();
                 members.push(samples.len() as u32);
                 members.extend(samples.iter().map(|sample| sample.row));
-                (members.len() - samples.len() - 1) as u32
+                payload as u32
             });
             let mut leaves = Vec::with_capacity(unseen.len());
             let note = |index: usize, leaf| leaves.push((unseen[index], leaf));
@@ -73,9 +78,13 @@ impl NeighbourForest {
     fn weigh(&self, leaves: &[(u32, u32)]) -> Vec<(u32, f32)> {
         let (mut weights, mut rows) = (vec![0.0; self.rows], Vec::new());
         for &(tree, leaf) in leaves {
-            let entry = &self.trees[tree as usize].1[leaf as usize..];
-            let share = 1.0 / (entry[0] as f32 * leaves.len() as f32);
-            for &row in &entry[1..=entry[0] as usize] {
+            let only = [leaf];
+            let members = (leaf as usize).checked_sub(self.rows).map_or(&only[..], |start| {
+                let entry = &self.trees[tree as usize].1[start..];
+                &entry[1..=entry[0] as usize]
+            });
+            let share = 1.0 / (members.len() * leaves.len()) as f32;
+            for &row in members {
                 if weights[row as usize] == 0.0 {
                     rows.push(row);
                 }

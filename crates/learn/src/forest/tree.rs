@@ -1,11 +1,11 @@
 //! A grown tree, and finding a row's leaf in it.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 const LEAF: u16 = u16::MAX;
 
-/// A split or a leaf in eight bytes.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+/// A split or a leaf.
+#[derive(Clone, Copy, Debug)]
 pub struct Node {
     feature: u16,
     /// Ranks up to this go left.
@@ -14,9 +14,21 @@ pub struct Node {
     payload: u32,
 }
 
-/// Nodes in preorder.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Tree(Box<[Node]>);
+/// Nodes in preorder, as little-endian bytes, so that loading a model is a copy and no more.
+#[derive(Clone, Debug)]
+pub struct Tree(Box<[[u8; 8]]>);
+
+impl Serialize for Tree {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(self.0.as_flattened())
+    }
+}
+
+impl<'de> Deserialize<'de> for Tree {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        <&[u8]>::deserialize(deserializer).map(|bytes| Self(bytes.as_chunks().0.into()))
+    }
+}
 
 impl Node {
     pub fn leaf(payload: u32) -> Self {
@@ -34,7 +46,16 @@ impl Node {
 
 impl Tree {
     pub fn new(nodes: &[Node]) -> Self {
-        Self(nodes.into())
+        let bits = |node: &Node| {
+            u64::from(node.feature) | u64::from(node.threshold) << 16 | u64::from(node.payload) << 32
+        };
+        Self(nodes.iter().map(|node| bits(node).to_le_bytes()).collect())
+    }
+
+    #[inline(always)]
+    fn node(&self, index: usize) -> Node {
+        let bits = u64::from_le_bytes(self.0[index]);
+        Node { feature: bits as u16, threshold: (bits >> 16) as u16, payload: (bits >> 32) as u32 }
     }
 
     /// The payload of the leaf of a row with these ranks.
@@ -65,14 +86,14 @@ fn descend<const N: usize>(pairs: [(&Tree, &[u16]); N]) -> [u32; N] {
     loop {
         let mut moved = 0;
         for (at, (tree, ranks)) in at.iter_mut().zip(pairs) {
-            let node = tree.0[*at];
+            let node = tree.node(*at);
             let inner = usize::from(node.feature != LEAF);
             let rank = ranks.get(usize::from(node.feature) * inner).copied().unwrap_or(0);
             *at += inner * (1 + usize::from(rank > node.threshold) * node.payload as usize);
             moved |= inner;
         }
         if moved == 0 {
-            return std::array::from_fn(|lane| pairs[lane].0.0[at[lane]].payload);
+            return std::array::from_fn(|lane| pairs[lane].0.node(at[lane]).payload);
         }
     }
 }

@@ -38,6 +38,8 @@ pub struct Belief {
     pub unit: f64,
     /// The time to share out, in cutoffs.
     pub time: f32,
+    /// From how many single algorithms a search starts.
+    pub starts: usize,
     /// What a timeout costs beyond the time spent, in cutoffs.
     fine: f32,
 }
@@ -79,6 +81,7 @@ impl Belief {
             shape: runtimes.shape as f32,
             unit: limit / time,
             time: time as f32,
+            starts: 1,
             fine: ((runtimes.penalty - 1.0) * time) as f32,
         };
         belief.normalise();

@@ -6,6 +6,9 @@ use solvefolio_scenario::{Dataset, Decision, Observation, Schedule};
 
 use super::{Belief, Runtimes, STATIC_BLUR};
 
+/// One schedule serves all instances, so it can afford a wider search.
+pub const STARTS: usize = 8;
+
 #[derive(Serialize, Deserialize)]
 pub struct Featureless {
     /// For the cutoff and cores of training, with every algorithm available.
@@ -18,7 +21,8 @@ pub struct Featureless {
 impl Featureless {
     pub fn fit(data: &Dataset, blur: Option<f64>, cores: usize) -> Self {
         let runtimes = Runtimes::new(data.loss.view(), data.objective, blur.unwrap_or(STATIC_BLUR));
-        let belief = Belief::new(&runtimes, &runtimes.prior(), runtimes.cutoff);
+        let mut belief = Belief::new(&runtimes, &runtimes.prior(), runtimes.cutoff);
+        belief.starts = STARTS;
         Self {
             schedules: belief.best_schedules(&(0..runtimes.algorithms).collect_vec(), cores),
             cores,

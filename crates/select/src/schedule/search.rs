@@ -56,18 +56,22 @@ impl Belief {
             let free =
                 algorithms.iter().copied().filter(|&a| plan.iter().flatten().all(|run| run.algorithm != a));
             let free = free.collect_vec();
-            let search = Search::from_best(&belief, &free);
-            plan[core] = if hedge && self.time > 0.0 { search.improved(&free) } else { search.runs };
+            let starts = Search::starts(&belief, &free).take(if hedge { self.starts } else { 1 });
+            let searches =
+                starts.map(|search| if hedge && self.time > 0.0 { search.improved(&free) } else { search });
+            plan[core] =
+                searches.min_by(|a, b| a.loss.total_cmp(&b.loss)).expect("some algorithm is free").runs;
         }
         plan.iter().map(|runs| open_ended(self.schedule(runs))).collect()
     }
 
     /// The best runs to put before the algorithm `last`, in at most `share` of the time.
     pub fn best_before(&self, last: usize, share: f64) -> Schedule {
-        let mut search = Search::from_best(self, &[last]);
+        let mut search = Search::starts(self, &[last]).next().expect("there is one algorithm");
         search.anchor = Some((last, self.time * (1.0 - share as f32)));
-        let runs =
-            search.improved(&(0..self.algorithms()).filter(|&algorithm| algorithm != last).collect_vec());
+        let runs = search
+            .improved(&(0..self.algorithms()).filter(|&algorithm| algorithm != last).collect_vec())
+            .runs;
         self.schedule(&runs[..runs.len() - 1])
     }
 
@@ -80,28 +84,30 @@ impl Belief {
 }
 
 impl<'a> Search<'a> {
-    /// Starts from the best single one of `algorithms`.
-    fn from_best(belief: &'a Belief, algorithms: &[usize]) -> Self {
+    /// Each of `algorithms` alone, the best first.
+    fn starts(belief: &'a Belief, algorithms: &[usize]) -> impl Iterator<Item = Self> {
         let mut losses = Vec::new();
         belief.losses_with_first(algorithms, belief.time, &[], &mut losses);
-        let best = losses.iter().position_min_by(|a, b| a.total_cmp(b)).expect("some algorithm is available");
-        Self {
+        let ranked = algorithms.iter().copied().zip(losses).sorted_by(|a, b| a.1.total_cmp(&b.1));
+        ranked.map(move |(algorithm, loss)| Self {
             belief,
-            runs: vec![belief.run(algorithms[best], belief.time)],
-            loss: losses[best],
+            runs: vec![belief.run(algorithm, belief.time)],
+            loss,
             anchor: None,
-        }
+        })
     }
 
-    fn improved(mut self, algorithms: &[usize]) -> Vec<Run> {
-        while self.runs.len() < MOST_RUNS - 1 && self.add_algorithm(algorithms) {
+    fn improved(mut self, algorithms: &[usize]) -> Self {
+        while self.runs.len() < MOST_RUNS - 1
+            && (self.add_algorithm(algorithms) || self.replace_algorithm(algorithms))
+        {
             self.reorder();
             self.shift_time();
         }
         self.add_first_try();
         self.shift_time();
         self.reorder();
-        self.runs
+        self
     }
 
     /// Moves to `runs` if they are better by the share `margin`.
@@ -123,23 +129,41 @@ impl<'a> Search<'a> {
         self.runs.iter().position_max_by(|a, b| a.budget.total_cmp(&b.budget)).unwrap_or(0)
     }
 
-    /// The runs with `budget` taken from the longest, if that leaves it at least as much.
+    /// The runs with `budget` taken from the longest or, if that is short of it, from all alike.
     fn making_room(&self, budget: f32) -> Option<Vec<Run>> {
         let (mut runs, longest) = (self.runs.clone(), self.longest());
         let left = runs[longest].budget - budget;
-        runs[longest] = self.belief.run(runs[longest].algorithm, left);
-        (left >= self.anchor.map_or(budget / 2.0, |(_, least)| least)).then_some(runs)
+        if left >= self.anchor.map_or(budget / 2.0, |(_, least)| least) {
+            runs[longest] = self.belief.run(runs[longest].algorithm, left);
+            return Some(runs);
+        }
+        let shrunk =
+            |run: &Run| self.belief.run(run.algorithm, run.budget * (1.0 - budget / self.belief.time));
+        self.anchor.is_none().then(|| runs.iter().map(shrunk).collect())
+    }
+
+    fn unused(&self, algorithms: &[usize]) -> Vec<usize> {
+        algorithms.iter().copied().filter(|&a| self.runs.iter().all(|run| run.algorithm != a)).collect()
+    }
+
+    /// Hands a run's time to another algorithm: what was best alone may not be best beside the others.
+    fn replace_algorithm(&mut self, algorithms: &[usize]) -> bool {
+        let (new, mut losses) = (self.unused(algorithms), Vec::new());
+        (0..self.runs.len()).any(|index| {
+            let mut runs = self.runs.clone();
+            let budget = runs.remove(index).budget;
+            self.belief.losses_with_first(&new, budget, &runs, &mut losses);
+            let Some(best) = losses.iter().position_min_by(|a, b| a.total_cmp(b)) else { return false };
+            runs.insert(index, self.belief.run(new[best], budget));
+            self.accept(&runs, WORTHWHILE)
+        })
     }
 
     /// Adds the best run of an algorithm that is not there yet.
     fn add_algorithm(&mut self, algorithms: &[usize]) -> bool {
-        let new = algorithms
-            .iter()
-            .copied()
-            .filter(|&a| self.runs.iter().all(|run| run.algorithm != a))
-            .collect_vec();
+        let new = self.unused(algorithms);
         let (mut best, mut losses) = (None::<(f32, Vec<Run>)>, Vec::new());
-        for budget in SHARES.map(|share| share * self.belief.time) {
+        for budget in SHARES.into_iter().chain([0.65]).map(|share| share * self.belief.time) {
             let Some(mut runs) = self.making_room(budget) else { break };
             self.belief.losses_with_first(&new, budget, &runs, &mut losses);
             let Some(index) = losses.iter().position_min_by(|a, b| a.total_cmp(b)) else { return false };

@@ -19,7 +19,8 @@ fn the_search_comes_close_to_brute_force() {
     let mut rng = solvefolio_learn::rng(1, 0);
     let excess = (0..40).map(|_| {
         let runtime = || if rng.gen_bool(0.4) { 1000.0 } else { 100f64.powf(rng.r#gen()) };
-        let belief = belief(&Array2::from_shape_simple_fn((12, 3), runtime));
+        let mut belief = belief(&Array2::from_shape_simple_fn((12, 3), runtime));
+        belief.starts = featureless::STARTS;
         let found = belief.loss(&belief.runs_of(&belief.best_schedules(&[0, 1, 2], 1)[0]));
         let splits =
             (0..=50).cartesian_product(0..=50).filter(|(a, b)| a + b <= 50).map(|(a, b)| [a, b, 50 - a - b]);

@@ -1,7 +1,7 @@
 //! ISAC (Kadioglu et al., 2010): clusters the instances, and gives each cluster its best algorithm.
 
 use itertools::Itertools;
-use ndarray::{Array1, Axis};
+use ndarray::{Array1, Array2, ArrayView1, Axis};
 use serde::{Deserialize, Serialize};
 use solvefolio_learn::{Clusters, Inputs, Point};
 
@@ -15,12 +15,35 @@ const FAR: f64 = 3.0;
 
 #[derive(Serialize, Deserialize)]
 pub struct Isac {
+    scaling: Scaling,
     clusters: Clusters,
     /// Each cluster's total loss per algorithm.
     losses: Vec<Vec<f64>>,
     reach: f64,
     /// The mean loss per algorithm, for instances beyond `reach`.
     overall: Vec<f64>,
+}
+
+/// Each feature's range on a log-like scale. Quantiles would close the very gaps that make clusters.
+#[derive(Serialize, Deserialize)]
+struct Scaling(Vec<(f64, f64)>);
+
+impl Scaling {
+    fn fit(inputs: &Inputs) -> Self {
+        let range = |values: ArrayView1<f64>| {
+            values.iter().copied().map(compress).minmax().into_option().unwrap_or_default()
+        };
+        Self(inputs.imputed().columns().into_iter().map(range).collect())
+    }
+
+    fn scale(&self, feature: usize, value: f64) -> f64 {
+        let (low, high) = self.0[feature];
+        if high > low { (compress(value) - low) / (high - low) } else { 0.0 }
+    }
+}
+
+fn compress(value: f64) -> f64 {
+    libm::asinh(value.clamp(f64::MIN, f64::MAX))
 }
 
 impl Scorer for Isac {
@@ -32,8 +55,11 @@ impl Scorer for Isac {
     };
 
     fn fit(job: &Job, inputs: &Inputs) -> Result<Self, Error> {
-        let points = inputs.standardised();
-        let clusters = Clusters::fit(points, job.config.neighbours.unwrap_or(MIN_CLUSTER), job.seed)?;
+        let scaling = Scaling::fit(inputs);
+        let points = Array2::from_shape_fn(inputs.imputed().dim(), |cell| {
+            scaling.scale(cell.1, inputs.imputed()[cell])
+        });
+        let clusters = Clusters::fit(points.view(), job.config.neighbours.unwrap_or(MIN_CLUSTER), job.seed)?;
         let (nearest, distances): (Vec<_>, Vec<_>) =
             points.outer_iter().map(|row| clusters.nearest(&row.to_vec())).unzip();
         let mut losses = vec![Array1::zeros(job.data.algorithms.len()); clusters.count()];
@@ -43,6 +69,7 @@ impl Scorer for Isac {
             .for_each(|(&cluster, row)| losses[cluster] += &row);
         let distances = Array1::from(distances);
         Ok(Self {
+            scaling,
             clusters,
             losses: losses.iter().map(Array1::to_vec).collect_vec(),
             reach: distances.mean().unwrap_or(0.0) + FAR * distances.std(0.0),
@@ -51,7 +78,9 @@ impl Scorer for Isac {
     }
 
     fn scores(&self, point: &Point) -> Vec<f64> {
-        let (cluster, distance) = self.clusters.nearest(&point.standardised());
+        let scaled =
+            point.imputed().iter().enumerate().map(|(feature, &value)| self.scaling.scale(feature, value));
+        let (cluster, distance) = self.clusters.nearest(&scaled.collect_vec());
         if distance > self.reach { &self.overall } else { &self.losses[cluster] }.clone()
     }
 }

@@ -1,7 +1,8 @@
 //! Choosing the feature steps that are worth their cost.
 //!
-//! Differences in PAR between sets of steps drown in noise, since one timeout outweighs them. The out-of-bag error
-//! of a small forest does not, so a step is valued at its share of that error, times what wrong choices cost.
+//! Differences in PAR between sets of steps mostly drown in noise, since one timeout outweighs them. The out-of-bag
+//! error of a small forest does not, so a step is valued at its share of that error times what wrong choices cost,
+//! unless the difference itself is clearly larger.
 
 use itertools::Itertools;
 use ndarray::{Array1, Array2, ArrayView2, Axis};
@@ -53,8 +54,8 @@ pub fn choose(data: &Dataset, targets: ArrayView2<f64>, seed: u64) -> Result<Vec
         return Ok(vec![Candidate { steps: all, error: 1.0 }]);
     }
 
-    let (mut current, regret) = judge.assess(all)?;
-    let worth = regret / current.error.max(f64::MIN_POSITIVE);
+    let (mut current, mut regrets) = judge.assess(all)?;
+    let (least_error, least_regret) = (current.error, regrets.mean().unwrap_or(0.0));
     let mut levels: Vec<Candidate> = Vec::new();
     // A dear step need not pay on average to pay on some instances, so the first pass is lenient and the second strict.
     for strictness in [0.5, 2.0] {
@@ -69,9 +70,13 @@ pub fn choose(data: &Dataset, targets: ArrayView2<f64>, seed: u64) -> Result<Vec
                 continue;
             }
             let saved = mean_price(&current.steps) - mean_price(&rest);
-            let (without, _) = judge.assess(rest)?;
-            if worth * (without.error - current.error) < strictness * saved {
-                current = without;
+            let (without, regrets_without) = judge.assess(rest)?;
+            // With all steps regret and error may both be zero, and without this one both are noisy.
+            let regret = least_regret + regrets_without.mean().unwrap_or(0.0);
+            let by_error = (without.error - current.error) * regret
+                / (least_error + without.error).max(f64::MIN_POSITIVE);
+            if by_error.max(beyond_noise(&regrets_without - &regrets)) < strictness * saved {
+                (current, regrets) = (without, regrets_without);
             }
         }
         if levels.first().is_none_or(|dearer| dearer.steps != current.steps) {
@@ -81,6 +86,11 @@ pub fn choose(data: &Dataset, targets: ArrayView2<f64>, seed: u64) -> Result<Vec
     Ok(levels)
 }
 
+/// The mean of `differences` less two standard errors.
+fn beyond_noise(differences: Array1<f64>) -> f64 {
+    differences.mean().unwrap_or(0.0) - 2.0 * differences.std(0.0) / (differences.len() as f64).sqrt()
+}
+
 struct Judge<'a> {
     data: &'a Dataset,
     targets: Array2<f64>,
@@ -88,8 +98,8 @@ struct Judge<'a> {
 }
 
 impl Judge<'_> {
-    /// Also gives the mean loss, beyond the virtual best, of picking one algorithm with these steps.
-    fn assess(&self, steps: Vec<usize>) -> Result<(Candidate, f64), Error> {
+    /// Also gives each instance's loss, beyond the virtual best, of picking one algorithm with these steps.
+    fn assess(&self, steps: Vec<usize>) -> Result<(Candidate, Array1<f64>), Error> {
         let Self { data, targets, seed } = self;
         let inputs =
             Inputs::of_columns(data.instances.values.view(), &data.instances.schema.provided_by(&steps))?;
@@ -103,14 +113,14 @@ impl Judge<'_> {
             ..Default::default()
         };
         let (forest, out_of_bag) = NeighbourForest::fit(&inputs, targets.view(), &settings, *seed);
-        let (mut error, mut regret) = (0.0, 0.0);
-        for (row, best) in data.virtual_best().into_iter().enumerate() {
+        let (mut error, mut regrets) = (0.0, -data.virtual_best());
+        for (row, regret) in regrets.iter_mut().enumerate() {
             let neighbours = forest.neighbours_out_of_bag(&out_of_bag, row);
             error += (targets::weighted_mean(targets, &neighbours) - targets.row(row)).powi(2).sum();
             let pick =
                 targets::weighted_mean(&data.loss, &neighbours).iter().position_min_by(|a, b| a.total_cmp(b));
-            regret += data.loss[[row, pick.unwrap_or(0)]] - best;
+            *regret += data.loss[[row, pick.unwrap_or(0)]];
         }
-        Ok((Candidate { steps, error }, regret / data.len() as f64))
+        Ok((Candidate { steps, error }, regrets))
     }
 }
