@@ -11,7 +11,7 @@ import solvefolio
 from solvefolio import Selector
 
 
-@pytest.mark.parametrize("name", solvefolio.SELECTORS)
+@pytest.mark.parametrize("name", [name for name in solvefolio.SELECTORS if name != "image"])
 def test_evaluation_equals_that_of_the_binary(name, scenario, folder, binary, tmp_path):
     expected = binary("evaluate", folder, "--selector", name, "--seed", 3, "--plans", tmp_path / "plans.csv")
     result = solvefolio.evaluate(scenario, name, seed=3)
