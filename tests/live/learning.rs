@@ -6,12 +6,13 @@ use itertools::Itertools;
 use solvefolio_select::online::Online;
 
 use super::fixture::{Background, Folder, pigeonhole, runs_in};
-use crate::support::{Expect, Trial, tests};
+use crate::support::{Expect, Trial, root, tests};
 
 pub fn tests() -> Vec<Trial> {
     tests![
         it_learns_from_nothing_and_a_new_solver_joins,
         it_starts_from_a_model,
+        a_state_of_version_1_goes_on,
         concurrent_and_killed_calls_lose_no_outcome,
     ]
 }
@@ -34,6 +35,14 @@ fn it_learns_from_nothing_and_a_new_solver_joins() {
     assert_eq!((state(&folder).instances_seen(), state(&folder).algorithms().len()), (38, 4));
     assert!(folder.write("state", "notes").call(RUN).fails().contains("not a Solvefolio online state"));
     assert_eq!(folder.lines("state"), ["notes"]);
+}
+
+fn a_state_of_version_1_goes_on() {
+    let folder = Folder::new();
+    folder.write("instance", "").portfolio(GENERIC, &[("a", "false"), ("b", "false"), ("c", "true")]);
+    std::fs::copy(root().join("tests/live/state-1"), folder.path("state")).unwrap();
+    assert_eq!(runs_in(&folder.call(RUN).succeeds()), ["c:ok"]);
+    assert_eq!(state(&folder).instances_seen(), 9);
 }
 
 fn it_starts_from_a_model() {

@@ -3,7 +3,7 @@
 use ndarray::{Array1, Array2, ArrayView2, Axis, concatenate};
 use serde::{Deserialize, Serialize};
 use solvefolio_learn::{ForestSettings, Inputs, NeighbourForest, OutOfBag, Point, Sampling, Splits};
-use solvefolio_scenario::Dataset;
+use solvefolio_scenario::{Dataset, Objective};
 
 use crate::registry::Job;
 use crate::schedule::{Weighted, thin, uniform};
@@ -12,8 +12,7 @@ use crate::schedule::{Weighted, thin, uniform};
 const SHRINKAGE: f64 = 0.01;
 /// Trees times instances. Small data needs the most trees, and can afford them.
 const WORK: usize = 450_000;
-/// Trying more features than this at a node costs time and finds nothing better.
-const MOST_TRIED: f64 = 128.0;
+
 /// Runtimes below this share of the cutoff count as alike.
 const INSTANT: f64 = 1e-3;
 /// How much of an instance's mean over the algorithms is taken from its targets. The rest tells its hardness.
@@ -31,11 +30,17 @@ pub struct Similarity {
 impl Similarity {
     /// Learns [`targets`].
     pub fn fit(job: &Job, inputs: &Inputs, targets: ArrayView2<f64>) -> (Self, OutOfBag) {
+        // Random thresholds give the smooth weights that schedules need. A plain pick is closer to regression,
+        // and gains from a forest that is closer to the usual one.
+        let (splits, share, min_leaf) = match job.data.objective {
+            Objective::Runtime { .. } => (Splits::Random, 0.7, 1),
+            Objective::Quality { .. } => (Splits::Mixed, 1.0 / 3.0, 2),
+        };
         let defaults = ForestSettings {
             trees: if inputs.width() == 0 { 10 } else { (WORK / inputs.len()).clamp(100, 400) },
-            feature_share: (MOST_TRIED / inputs.width() as f64).min(0.7),
-            // Random thresholds give the smooth weights that schedules need; a plain pick gains from sharper ones.
-            splits: if job.data.objective.cutoff().is_some() { Splits::Random } else { Splits::Mixed },
+            feature_share: feature_share(inputs, share),
+            min_leaf,
+            splits,
             sampling: Sampling::Share(0.8),
             ..Default::default()
         };
@@ -72,6 +77,12 @@ impl Similarity {
         );
         rows
     }
+}
+
+/// `share`, within bounds on the count: trying 16 features costs no more than one, and over 128 find nothing better.
+pub fn feature_share(inputs: &Inputs, share: f64) -> f64 {
+    let width = inputs.width().max(1) as f64;
+    share.clamp(16.0 / width, 128.0 / width).min(1.0)
 }
 
 /// What similar instances should agree in: how each algorithm does against the others, and a little in hardness.

@@ -102,6 +102,8 @@ fn selectors_with_features_close_most_of_the_gap() {
             ("single-best", _) => 0.0,
             // Clusters follow the size as much as the kind, and a line cannot single out the middle kind.
             ("isac", _) | (_, Some(ModelKind::Linear)) => 0.3,
+            // Three algorithms cannot serve all three kinds well, and components mix the kind with the size.
+_ if config.keep.is_some() || config.pca.is_some() => 0.5,
             _ => 0.7,
         };
         assert!(gap >= least, "{}closes {gap}", config.to_toml());

@@ -13,7 +13,7 @@ use solvefolio_scenario::{Dataset, Decision, Observation, Plan, Policy, Schedule
 
 pub use self::ablation::{Ablated, Part};
 use self::memory::Memory;
-use self::steps::Candidate;
+use self::steps::Choice;
 use crate::online::Experience;
 use crate::registry::{Job, Method, nothing};
 use crate::schedule::{BELIEF_ROWS, BLUR, Belief, Runtimes, before_features, presolver_before, uniform};
@@ -94,30 +94,25 @@ impl Method for Adaptive {
 impl Adaptive {
     fn fit_without(job: &Job, without: Option<Part>) -> Result<Self, Error> {
         let (data, targets) = (job.data, similarity::targets(job.data));
-        let mut candidates = match &job.config.steps {
-            Some(names) => vec![Candidate { steps: data.instances.schema.named_steps(names)?, error: 1.0 }],
+        let mut choices = match &job.config.steps {
+            Some(names) => vec![Choice { steps: data.instances.schema.named_steps(names)?, gain: 0.0 }],
             None => steps::choose(data, targets.view(), job.seed)?,
         };
-        candidates.dedup_by(|dearer, cheaper| dearer.error >= cheaper.error);
+
         if without == Some(Part::Levels) {
-            candidates.drain(..candidates.len() - 1);
+            choices.drain(..choices.len() - 1);
         }
         let mut runtimes = Runtimes::new(data.loss.view(), data.objective, job.config.blur.unwrap_or(BLUR));
         if without != Some(Part::Stretch) {
             runtimes = runtimes.stretched();
         }
         let (mut levels, mut first_runs) = (Vec::new(), Schedule::new());
-        for (index, own) in candidates.iter().enumerate() {
+        for (index, own) in choices.iter().enumerate() {
             let (view, inputs) = View::of_steps(job, own.steps.clone())?;
             let (similarity, out_of_bag) = Similarity::fit(job, &inputs, targets.view());
-            let next = candidates.get(index + 1).unwrap_or(own);
+            let next = choices.get(index + 1).unwrap_or(own);
             let prices = (steps::price(data, &next.steps) - steps::price(data, &own.steps)).to_vec();
-            levels.push(Level {
-                view,
-                similarity,
-                gain: 1.0 - next.error / own.error.max(f64::MIN_POSITIVE),
-                prices,
-            });
+            levels.push(Level { view, similarity, gain: own.gain, prices });
             if index == 0 && without != Some(Part::Presolver) {
                 first_runs = presolver(data, &levels[0], &out_of_bag, &runtimes);
             }

@@ -9,7 +9,7 @@ use ndarray::{Array1, Array2, ArrayView2, Axis};
 use solvefolio_learn::{ForestSettings, Inputs, NeighbourForest, Sampling, Splits};
 use solvefolio_scenario::Dataset;
 
-use crate::{Error, targets};
+use crate::{Error, similarity, targets};
 
 /// Steps are judged on at most this many instances.
 const MOST_ROWS: usize = 2000;
@@ -19,12 +19,34 @@ const NEGLIGIBLE: f64 = 0.001;
 /// An optional step with more features than this, such as the pixels of an image, would swamp all others.
 const WIDEST_STEP: usize = 4096;
 
-/// A set of steps, and how well its features tell the algorithms apart.
-#[derive(Clone)]
-pub struct Candidate {
+/// Steps to compute, and the share of the regret that the next level's steps are expected to remove.
+pub struct Choice {
     pub steps: Vec<usize>,
-    /// The out-of-bag squared error.
-    pub error: f64,
+    pub gain: f64,
+}
+
+/// A set of steps, and how well its features tell the algorithms apart out of bag.
+#[derive(Clone)]
+struct Candidate {
+    steps: Vec<usize>,
+    /// The squared error on the targets.
+    error: f64,
+    /// Each instance's loss, beyond the virtual best, when one algorithm is picked.
+    regrets: Array1<f64>,
+}
+
+impl Candidate {
+    fn regret(&self) -> f64 {
+        self.regrets.mean().unwrap_or(0.0)
+    }
+
+    /// How much lower the mean loss is than with `fewer` steps.
+    fn value_over(&self, fewer: &Self) -> f64 {
+        // Pooled, since with more steps regret and error may both be zero.
+        let rate = (self.regret() + fewer.regret()) / (self.error + fewer.error).max(f64::MIN_POSITIVE);
+        let standard_error = (&fewer.regrets - &self.regrets).std(0.0) / (self.regrets.len() as f64).sqrt();
+        f64::max(rate * (fewer.error - self.error), fewer.regret() - self.regret() - 2.0 * standard_error)
+    }
 }
 
 /// What computing `steps` adds to the loss on each instance. Time costs more than itself, since it is then
@@ -37,7 +59,7 @@ pub fn price(data: &Dataset, steps: &[usize]) -> Array1<f64> {
 }
 
 /// The steps to take always and, if there are any, more that pay only where those leave doubt.
-pub fn choose(data: &Dataset, targets: ArrayView2<f64>, seed: u64) -> Result<Vec<Candidate>, Error> {
+pub fn choose(data: &Dataset, targets: ArrayView2<f64>, seed: u64) -> Result<Vec<Choice>, Error> {
     let rows =
         crate::schedule::uniform(data.len(), MOST_ROWS).iter().map(|&(row, _)| row as usize).collect_vec();
     let judge = Judge { data: &data.subset(&rows), targets: targets.select(Axis(0), &rows), seed };
@@ -51,44 +73,29 @@ pub fn choose(data: &Dataset, targets: ArrayView2<f64>, seed: u64) -> Result<Vec
     let dearest_first =
         doubtful.sorted_by(|&a, &b| mean_price(&[b]).total_cmp(&mean_price(&[a]))).collect_vec();
     if dearest_first.is_empty() {
-        return Ok(vec![Candidate { steps: all, error: 1.0 }]);
+        return Ok(vec![Choice { steps: all, gain: 0.0 }]);
     }
 
-    let (mut current, mut regrets) = judge.assess(all)?;
-    let (least_error, least_regret) = (current.error, regrets.mean().unwrap_or(0.0));
-    let mut levels: Vec<Candidate> = Vec::new();
-    // A dear step need not pay on average to pay on some instances, so the first pass is lenient and the second strict.
-    for strictness in [0.5, 2.0] {
+    let prune = |mut current: Candidate, strictness: f64| -> Result<Candidate, Error> {
         for &dropped in &dearest_first {
-            let rest = current
-                .steps
-                .iter()
-                .copied()
-                .filter(|&step| !schema.with_requirements(&[step]).contains(&dropped));
-            let rest = rest.collect_vec();
-            if rest.len() == current.steps.len() {
-                continue;
-            }
-            let saved = mean_price(&current.steps) - mean_price(&rest);
-            let (without, regrets_without) = judge.assess(rest)?;
-            // With all steps regret and error may both be zero, and without this one both are noisy.
-            let regret = least_regret + regrets_without.mean().unwrap_or(0.0);
-            let by_error = (without.error - current.error) * regret
-                / (least_error + without.error).max(f64::MIN_POSITIVE);
-            if by_error.max(beyond_noise(&regrets_without - &regrets)) < strictness * saved {
-                (current, regrets) = (without, regrets_without);
+            let needs = |step: usize| schema.with_requirements(&[step]).contains(&dropped);
+            let rest = current.steps.iter().copied().filter(|&step| !needs(step)).collect_vec();
+            if rest.len() < current.steps.len() {
+                let saved = mean_price(&current.steps) - mean_price(&rest);
+                let without = judge.assess(rest)?;
+                if current.value_over(&without) < strictness * saved {
+                    current = without;
+                }
             }
         }
-        if levels.first().is_none_or(|dearer| dearer.steps != current.steps) {
-            levels.insert(0, current.clone());
-        }
-    }
-    Ok(levels)
-}
-
-/// The mean of `differences` less two standard errors.
-fn beyond_noise(differences: Array1<f64>) -> f64 {
-    differences.mean().unwrap_or(0.0) - 2.0 * differences.std(0.0) / (differences.len() as f64).sqrt()
+        Ok(current)
+    };
+    // A dear step need not pay on average to pay on some instances.
+    let dear = prune(judge.assess(all)?, 0.5)?;
+    let cheap = prune(dear.clone(), 2.0)?;
+    let gain = (dear.value_over(&cheap) / cheap.regret()).max(0.0);
+    let second = (gain > 0.0).then_some(Choice { steps: dear.steps, gain: 0.0 });
+    Ok([Choice { steps: cheap.steps, gain }].into_iter().chain(second).collect())
 }
 
 struct Judge<'a> {
@@ -98,15 +105,14 @@ struct Judge<'a> {
 }
 
 impl Judge<'_> {
-    /// Also gives each instance's loss, beyond the virtual best, of picking one algorithm with these steps.
-    fn assess(&self, steps: Vec<usize>) -> Result<(Candidate, Array1<f64>), Error> {
+    fn assess(&self, steps: Vec<usize>) -> Result<Candidate, Error> {
         let Self { data, targets, seed } = self;
         let inputs =
             Inputs::of_columns(data.instances.values.view(), &data.instances.schema.provided_by(&steps))?;
         let (splits, sampling) = (Splits::Random, Sampling::Share(0.5));
         let settings = ForestSettings {
             trees: 48,
-            feature_share: 0.5,
+            feature_share: similarity::feature_share(&inputs, 0.5),
             min_leaf: 2,
             splits,
             sampling,
@@ -121,6 +127,6 @@ impl Judge<'_> {
                 targets::weighted_mean(&data.loss, &neighbours).iter().position_min_by(|a, b| a.total_cmp(b));
             *regret += data.loss[[row, pick.unwrap_or(0)]];
         }
-        Ok((Candidate { steps, error }, regrets))
+        Ok(Candidate { steps, error, regrets })
     }
 }

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 use itertools::Itertools;
-use solvefolio_run::{Domain, OUTPUT_LIMIT};
+use solvefolio_run::{Domain, OUTPUT_LIMIT, Player};
 
 use super::account::Account;
 use super::learning::State;
@@ -38,6 +38,10 @@ impl Run {
         solvefolio_run::clean_up_on_signals(|| ());
         let (portfolio, model) =
             (self.options.portfolio()?, self.model.as_deref().map(read_model).transpose()?);
+        if let (Some(model), None) = (&model, &self.options.learn) {
+            // Without its portfolio the instance would be read as a formula, and blamed for not being one.
+            Player::new(&portfolio, &model.algorithms, &model.schema, &model.steps(), session)?;
+        }
         let play = Play::open(&self.instance, &portfolio, session, || {
             output::note("error: the time was up before the instance was read");
             1

@@ -10,9 +10,7 @@ use itertools::Itertools;
 use rand::seq::SliceRandom;
 use solvefolio_configure::{Program, SpaceFile, Workload};
 use solvefolio_learn::search::{Search, Strategy};
-use solvefolio_run::{
-    Clock, Domain, Pattern, Portfolio, Solver, Stop, Success, find_instances, host_builtin_solvers,
-};
+use solvefolio_run::{Clock, Domain, Pattern, Portfolio, Solver, Stop, Success, find_instances};
 
 use super::budget::{self, Budget, seconds};
 use crate::Global;
@@ -127,7 +125,6 @@ pub struct Job<'a> {
 impl Arguments {
     /// Reads the space and lists the instances, for a command that will write `output`.
     pub fn job(&self, output: Option<&Path>, global: &Global) -> Result<Job<'_>> {
-        host_builtin_solvers();
         let program = self.call.program(SpaceFile::read(&self.space)?, &self.command)?;
         let (train, test) = self.split(&program.setting.domain, global.seed)?;
         output.map_or(Ok(()), super::check_writable)?;
