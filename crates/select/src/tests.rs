@@ -103,7 +103,7 @@ fn selectors_with_features_close_most_of_the_gap() {
             // Clusters follow the size as much as the kind, and a line cannot single out the middle kind.
             ("isac", _) | (_, Some(ModelKind::Linear)) => 0.3,
             // Three algorithms cannot serve all three kinds well, and components mix the kind with the size.
-_ if config.keep.is_some() || config.pca.is_some() => 0.5,
+            _ if config.keep.is_some() || config.pca.is_some() => 0.5,
             _ => 0.7,
         };
         assert!(gap >= least, "{}closes {gap}", config.to_toml());

@@ -39,7 +39,16 @@ pub fn bench(folders: &[PathBuf]) -> Result<()> {
         Ok((serde_json::from_str(&json)?, seconds))
     };
     let gap = |scores: &Value| scores["gap_closed"].as_f64().context("no gap closed");
-    // For each scenario and selector: the peer's seconds, and ours on one thread and on two.
+    for (_, selector) in SELECTORS {
+        let flags = ["--selector", selector, "--keep", "12"];
+        let log_ratio =
+            |folder: &PathBuf| Ok((ours(folder, &flags, "1")?.1 / ours(folder, &flags, "2")?.1).ln());
+        let ratio = mean(folders.iter().map(log_ratio).collect::<Result<Vec<_>>>()?).exp();
+        println!("- `{selector}`: two threads give {ratio:.2}x one, as the geometric mean.");
+    }
+    println!();
+
+    // For each scenario and selector: the peer's seconds, and ours.
     let (mut times, mut gaps, mut default_seconds) = (Vec::new(), Vec::new(), 0.0);
 
     print_header(&[
@@ -64,11 +73,10 @@ pub fn bench(folders: &[PathBuf]) -> Result<()> {
                     .parse()?;
             let refereed =
                 serde_json::from_str(&timed(python().arg("referee.py").arg(folder).arg(&plans))?.0)?;
-            let flags = ["--selector", selector, "--keep", "12"];
-            let ((scores, one), (_, two)) = (ours(folder, &flags, "1")?, ours(folder, &flags, "2")?);
+            let (scores, one) = ours(folder, &["--selector", selector, "--keep", "12"], "1")?;
             cells.extend([format!("{peer:.1}"), format!("{one:.2}"), format!("{:.0}x", peer / one)]);
             closed.extend([gap(&refereed)?, gap(&scores)?]);
-            times.push((selector, peer, one, two));
+            times.push((selector, peer, one));
         }
         cells.push(format!("{seconds:.2}"));
         print_row(&cells);
@@ -79,14 +87,12 @@ pub fn bench(folders: &[PathBuf]) -> Result<()> {
     println!();
     for (_, selector) in SELECTORS {
         let own = || times.iter().filter(|time| time.0 == selector);
-        let ratio = mean(own().map(|(_, peer, one, _)| (peer / one).ln())).exp();
-        let least = own().map(|(_, peer, one, _)| peer / one).fold(f64::INFINITY, f64::min);
-        let threads = mean(own().map(|(_, _, one, two)| (one / two).ln())).exp();
-        println!(
-            "- `{selector}`: {ratio:.1}x as the geometric mean, {least:.1}x at least; two threads give {threads:.2}x one."
-        );
+        let ratio = mean(own().map(|(_, peer, one)| (peer / one).ln())).exp();
+        let least = own().map(|(_, peer, one)| peer / one).fold(f64::INFINITY, f64::min);
+
+        println!("- `{selector}`: {ratio:.1}x as the geometric mean, {least:.1}x at least.");
     }
-    let peer: f64 = times.iter().step_by(SELECTORS.len()).map(|(_, peer, ..)| peer).sum();
+    let peer: f64 = times.iter().step_by(SELECTORS.len()).map(|(_, peer, _)| peer).sum();
     println!(
         "- `default` on all algorithms: {default_seconds:.1} s in all, 1/{:.1} of ASF pairwise's {peer:.0} s.\n",
         peer / default_seconds
