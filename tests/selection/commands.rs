@@ -75,6 +75,8 @@ fn bad_models_and_flags_are_refused() {
     assert!(toy.run("train toy -o model --selector knn --trees 5").fails().contains("--trees has no effect"));
     assert!(toy.run("train toy -o model --keep 0").fails().contains("keep must be"));
     assert!(toy.run("train toy -o model --steps cont").fails().contains("did you mean 'count'?"));
+    toy.write("c.toml", "neighbours = 3");
+    assert!(toy.run("train toy -o model --config c.toml").fails().contains("does not read 'neighbours'"));
     assert_eq!(toy.read("model"), "not a model");
 }
 

@@ -79,20 +79,10 @@ pub fn bench() -> Result<()> {
             .chain(commands.map(|c| format!("`{c}`")))
             .collect_vec(),
     );
-    for (instances, algorithms, features) in
-        [(1000, 8, 50), (4000, 8, 50), (16_000, 8, 50), (100_000, 200, 1000)]
-    {
+    for (instances, algorithms, features) in [(1000, 8, 50), (4000, 8, 50), (16_000, 8, 50)] {
         let folder = scratch.path().join("scenario");
         aslib::write(&generated(instances, algorithms, features), &folder)?;
-        // The largest input is only trained on and predicted.
-        let cell = |command: &str| {
-            if instances > 16_000 && !command.ends_with("model") {
-                Ok(String::new())
-            } else {
-                measure(command, &folder)
-            }
-        };
-        let cells: Vec<_> = commands.into_iter().map(cell).try_collect()?;
+        let cells: Vec<_> = commands.into_iter().map(|command| measure(command, &folder)).try_collect()?;
         print_row(&[vec![format!("{instances}, {algorithms}, {features}")], cells].concat());
     }
 

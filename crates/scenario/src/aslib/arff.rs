@@ -22,7 +22,9 @@ pub enum Kind {
 
 /// The lines that hold anything, trimmed, with their numbers.
 pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty() && !line.starts_with('%'))
+    (1..)
+        .zip(text.lines().flat_map(|line| line.split('\r')).map(str::trim))
+        .filter(|(_, line)| !line.is_empty() && !line.starts_with('%'))
 }
 
 /// Takes the header from `lines`, up to and with `@DATA`.
@@ -153,7 +155,7 @@ mod tests {
 
     #[test]
     fn header_takes_any_case_and_spacing() {
-        let text = "% about\n@Relation r\n\n@attribute 'a b'\tREAL\n@ATTRIBUTE s{ok , 'no go'}\n@data\n";
+        let text = "% about\r@Relation r\n\n@attribute 'a b'\tREAL\n@ATTRIBUTE s{ok , 'no go'}\n@data\n";
         let attributes = header(&mut lines(text)).unwrap();
         assert_eq!(attributes[0], Attribute { name: "a b".into(), kind: Kind::Numeric, line: 4 });
         assert_eq!(attributes[1].kind, Kind::Nominal(vec!["ok".into(), "no go".into()]));

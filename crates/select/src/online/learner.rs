@@ -1,38 +1,22 @@
-//! The online learner: its history, its plans and its stored state.
+//! The online learner: its history, what it fits to that, and its stored state.
 
 use std::sync::Arc;
 
 use itertools::Itertools;
 use ndarray::Array2;
-use rand::Rng as _;
-use rand_distr::{Exp1, StandardNormal};
 use serde::{Deserialize, Serialize};
-use solvefolio_learn::{
-    Encoder, ForestSettings, Inputs, NeighbourForest, Rng, Sampling, Splits, derive_seed,
-};
+use solvefolio_learn::{Encoder, ForestSettings, Inputs, NeighbourForest, Sampling, Splits, derive_seed};
 use solvefolio_scenario::stored::Format;
-use solvefolio_scenario::{Decision, FeatureSchema, Objective, Observation, Policy, Slot};
+use solvefolio_scenario::{FeatureSchema, Objective};
 
-use super::hazards::{Evidence, Hazards};
-use super::{Attempt, Experience, Exploration, OnlineSettings};
-use crate::schedule::{Belief, Runtimes, Weighted, thin};
+use super::hazards::Hazards;
+use super::{Experience, OnlineSettings};
 use crate::{Error, Model};
 
 const FORMAT: Format = Format { kind: "online state", signature: b"solvefolio state\n", version: 1 };
-/// A belief is made of this many imagined instances.
-const IMAGINED: usize = 128;
 /// A feature step is given up once it has cost more than this share of the cutoff on average.
 const DEAREST_STEP: f64 = 0.03;
-/// The chance of an epsilon-greedy exploration, and the share of the time that it gets.
-const EPSILON: f64 = 0.1;
 
-/// How many standard deviations an upper confidence bound adds. Few are needed, since an untried algorithm
-/// already counts as average, and schedules hedge.
-const OPTIMISM: f64 = 0.15;
-/// The least share of a belief that is about instances of which nothing is known.
-const UNKNOWN_SHARE: f32 = 0.01;
-/// Imagined runtimes are spread out already, so they need little blur.
-const BLUR: f64 = 0.4;
 /// Without a half-life, little is forgotten within about this many instances of the start.
 const YOUTH: f64 = 100.0;
 
@@ -41,17 +25,17 @@ const YOUTH: f64 = 100.0;
 pub struct Online {
     algorithms: Vec<String>,
     schema: Arc<FeatureSchema>,
-    objective: Objective,
-    settings: OnlineSettings,
-    seed: u64,
+    pub(super) objective: Objective,
+    pub(super) settings: OnlineSettings,
+    pub(super) seed: u64,
     /// The feature steps that it pays for.
-    steps: Vec<usize>,
-    history: Vec<Experience>,
+    pub(super) steps: Vec<usize>,
+    pub(super) history: Vec<Experience>,
     /// How many of the first experiences come from a model, and have no order.
     inherited: usize,
-    hazards: Hazards,
+    pub(super) hazards: Hazards,
     /// Covers the first `fitted` experiences.
-    forest: Option<(Encoder, NeighbourForest)>,
+    pub(super) forest: Option<(Encoder, NeighbourForest)>,
     fitted: usize,
 }
 
@@ -173,7 +157,7 @@ impl Online {
     }
 
     /// How much the experience in `row` still counts.
-    fn freshness(&self, row: usize) -> f64 {
+    pub(super) fn freshness(&self, row: usize) -> f64 {
         let (then, now) = ((row + 1).max(self.inherited) as f64, self.history.len() as f64);
         match self.settings.half_life {
             Some(half_life) => libm::exp2((then - now) / half_life).max(1e-9),
@@ -223,91 +207,5 @@ impl Online {
             NeighbourForest::fit(&inputs, targets.view(), &settings, derive_seed(!self.seed, rows)).0;
         self.forest = Some((inputs.encoder().clone(), forest));
         Ok(())
-    }
-
-    /// Past instances like the one with these features, weighted by likeness and freshness to a sum of 1.
-    fn similar(&self, features: &[f64]) -> Weighted {
-        let mut rows = match &self.forest {
-            Some((encoder, forest)) => forest.neighbours(&encoder.encode(features)),
-            None => (self.history.len().saturating_sub(1000)..self.history.len())
-                .map(|row| (row as u32, 1.0))
-                .collect(),
-        };
-        rows.iter_mut().for_each(|(row, weight)| *weight *= self.freshness(*row as usize) as f32);
-        let total: f32 = rows.iter().map(|(_, weight)| weight).sum();
-        rows.iter_mut().for_each(|(_, weight)| *weight /= total);
-        rows
-    }
-
-    /// The speeds to plan with.
-    fn speeds(&self, similar: &Weighted, rng: &mut Rng) -> Vec<f64> {
-        let effective = 1.0 / similar.iter().map(|(_, weight)| f64::from(weight * weight)).sum::<f64>();
-        let evidence: Vec<Evidence> = similar
-            .iter()
-            .map(|&(row, weight)| (&self.history[row as usize].attempts[..], f64::from(weight) * effective))
-            .collect();
-        let speeds = self.hazards.speeds(&evidence).into_iter().enumerate().map(|(algorithm, speed)| {
-            let deviations = match self.settings.exploration {
-                Exploration::Greedy | Exploration::EpsilonGreedy => 0.0,
-                Exploration::Ucb => OPTIMISM,
-                Exploration::Thompson => 2.0 * OPTIMISM * rng.sample::<f64, _>(StandardNormal),
-            };
-            speed.mean() * libm::exp(deviations * self.hazards.doubt(algorithm, speed).sqrt())
-        });
-        speeds.collect()
-    }
-
-    /// Runtimes of all algorithms on an instance like the one that saw `attempts`: as seen, or drawn where unknown.
-    fn imagine(&self, attempts: &[Attempt], speeds: &[f64], rng: &mut Rng) -> Vec<f64> {
-        let ease = self.hazards.ease(attempts, speeds).mean();
-        let mut outlasted = vec![0.0; speeds.len()];
-        attempts.iter().for_each(|run| outlasted[run.algorithm] = self.hazards.expected(run));
-        let draw = |a: usize| {
-            self.hazards.time_of(a, outlasted[a] + rng.sample::<f64, _>(Exp1) / (ease * speeds[a]))
-        };
-        let mut runtimes = (0..speeds.len()).map(draw).collect_vec();
-        attempts.iter().filter(|run| run.solved).for_each(|run| runtimes[run.algorithm] = run.seconds);
-        runtimes
-    }
-}
-
-impl Policy for Online {
-    fn decide(&self, seen: &Observation) -> Decision {
-        if !seen.has_paid(&self.steps) {
-            return Decision::Compute(self.steps.clone());
-        }
-        let mut rng = solvefolio_learn::rng(self.seed, self.history.len());
-        if self.settings.exploration == Exploration::EpsilonGreedy
-            && seen.failed().is_empty()
-            && rng.gen_bool(EPSILON)
-        {
-            let available = seen.available().iter().positions(|&available| available);
-            let budget = EPSILON * seen.remaining().unwrap_or(0.0);
-            let algorithm = rand::seq::IteratorRandom::choose(available, &mut rng);
-            return Decision::Run(vec![
-                algorithm.map(|algorithm| Slot::timed(algorithm, budget)).into_iter().collect(),
-            ]);
-        }
-        let similar = self.similar(seen.features());
-        let speeds = self.speeds(&similar, &mut rng);
-        let (mut runtimes, mut weights) = (Vec::new(), Vec::new());
-        let past = thin(similar, IMAGINED)
-            .into_iter()
-            .map(|(row, weight)| (&self.history[row as usize].attempts[..], weight));
-
-        let unknown = UNKNOWN_SHARE.max(1.0 / (1.0 + self.history.len() as f32));
-        for (attempts, weight) in
-            past.map(|(attempts, weight)| (attempts, weight * (1.0 - unknown))).chain([(&[][..], unknown)])
-        {
-            let copies = (weight * IMAGINED as f32).ceil();
-            for _ in 0..copies as usize {
-                runtimes.extend(self.imagine(attempts, &speeds, &mut rng));
-                weights.push((weights.len() as u32, weight / copies));
-            }
-        }
-        let runtimes =
-            Array2::from_shape_vec((weights.len(), speeds.len()), runtimes).expect("one per algorithm");
-        let runtimes = Runtimes::new(runtimes.view(), self.objective, BLUR);
-        Decision::Run(Belief::seen(&runtimes, &weights, seen).schedules_for(seen))
     }
 }

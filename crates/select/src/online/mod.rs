@@ -2,6 +2,7 @@
 
 mod hazards;
 mod learner;
+mod planning;
 mod stream;
 #[cfg(test)]
 mod tests;

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use serde_json::{Map, Value};
-use solvefolio_scenario::files;
+use solvefolio_scenario::{files, names};
 use solvefolio_select::parameters::{Domain, PARAMETERS, Parameter};
 use solvefolio_select::{Config, Model, SELECTORS};
 
@@ -65,7 +65,16 @@ impl Settings {
 }
 
 pub fn read_config(path: &Path) -> Result<Config> {
-    Config::from_toml(&files::read_text(path, CONFIG_SIZE_LIMIT)?).with_context(|| path.display().to_string())
+    let text = files::read_text(path, CONFIG_SIZE_LIMIT)?;
+    let config = Config::from_toml(&text).with_context(|| path.display().to_string())?;
+    let (unread, selector) = (config.unread()?, &config.selector);
+    ensure!(
+        unread.is_empty(),
+        "{}: the selector '{selector}' does not read {}",
+        path.display(),
+        names::listed(&unread)
+    );
+    Ok(config)
 }
 
 pub fn read_model(path: &Path) -> Result<Model> {

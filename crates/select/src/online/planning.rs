@@ -1,0 +1,112 @@
+//! How an online learner plans: it fills in the runs that it never made on similar instances, and schedules for those.
+
+use itertools::Itertools;
+use ndarray::Array2;
+use rand::Rng as _;
+use rand_distr::{Exp1, StandardNormal};
+use solvefolio_learn::Rng;
+use solvefolio_scenario::{Decision, Observation, Policy, Slot};
+
+use super::hazards::Evidence;
+use super::{Attempt, Exploration, Online};
+use crate::schedule::{Belief, Runtimes, Weighted, thin};
+
+/// A belief is made of this many imagined instances.
+const IMAGINED: usize = 128;
+/// The chance of an epsilon-greedy exploration, and the share of the time that it gets.
+const EPSILON: f64 = 0.1;
+/// How many standard deviations an upper confidence bound adds. Few are needed, since an untried algorithm
+/// already counts as average, and schedules hedge.
+const OPTIMISM: f64 = 0.15;
+/// The least share of a belief that is about instances of which nothing is known.
+const UNKNOWN_SHARE: f32 = 0.01;
+/// Imagined runtimes are spread out already, so they need little blur.
+const BLUR: f64 = 0.4;
+
+impl Online {
+    /// Past instances like the one with these features, weighted by likeness and freshness to a sum of 1.
+    fn similar(&self, features: &[f64]) -> Weighted {
+        let mut rows = match &self.forest {
+            Some((encoder, forest)) => forest.neighbours(&encoder.encode(features)),
+            None => (self.history.len().saturating_sub(1000)..self.history.len())
+                .map(|row| (row as u32, 1.0))
+                .collect(),
+        };
+        rows.iter_mut().for_each(|(row, weight)| *weight *= self.freshness(*row as usize) as f32);
+        let total: f32 = rows.iter().map(|(_, weight)| weight).sum();
+        rows.iter_mut().for_each(|(_, weight)| *weight /= total);
+        rows
+    }
+
+    /// The speeds to plan with.
+    fn speeds(&self, similar: &Weighted, rng: &mut Rng) -> Vec<f64> {
+        let effective = 1.0 / similar.iter().map(|(_, weight)| f64::from(weight * weight)).sum::<f64>();
+        let evidence: Vec<Evidence> = similar
+            .iter()
+            .map(|&(row, weight)| (&self.history[row as usize].attempts[..], f64::from(weight) * effective))
+            .collect();
+        let speeds = self.hazards.speeds(&evidence).into_iter().enumerate().map(|(algorithm, speed)| {
+            let deviations = match self.settings.exploration {
+                Exploration::Greedy | Exploration::EpsilonGreedy => 0.0,
+                Exploration::Ucb => OPTIMISM,
+                Exploration::Thompson => 2.0 * OPTIMISM * rng.sample::<f64, _>(StandardNormal),
+            };
+            speed.mean() * libm::exp(deviations * self.hazards.doubt(algorithm, speed).sqrt())
+        });
+        speeds.collect()
+    }
+
+    /// Runtimes of all algorithms on an instance like the one that saw `attempts`: as seen, or drawn where unknown.
+    fn imagine(&self, attempts: &[Attempt], speeds: &[f64], rng: &mut Rng) -> Vec<f64> {
+        let ease = self.hazards.ease(attempts, speeds).mean();
+        let mut outlasted = vec![0.0; speeds.len()];
+        attempts.iter().for_each(|run| outlasted[run.algorithm] = self.hazards.expected(run));
+        let draw = |a: usize| {
+            self.hazards.time_of(a, outlasted[a] + rng.sample::<f64, _>(Exp1) / (ease * speeds[a]))
+        };
+        let mut runtimes = (0..speeds.len()).map(draw).collect_vec();
+        attempts.iter().filter(|run| run.solved).for_each(|run| runtimes[run.algorithm] = run.seconds);
+        runtimes
+    }
+}
+
+impl Policy for Online {
+    fn decide(&self, seen: &Observation) -> Decision {
+        if !seen.has_paid(&self.steps) {
+            return Decision::Compute(self.steps.clone());
+        }
+        let mut rng = solvefolio_learn::rng(self.seed, self.history.len());
+        if self.settings.exploration == Exploration::EpsilonGreedy
+            && seen.failed().is_empty()
+            && rng.gen_bool(EPSILON)
+        {
+            let available = seen.available().iter().positions(|&available| available);
+            let budget = EPSILON * seen.remaining().unwrap_or(0.0);
+            let algorithm = rand::seq::IteratorRandom::choose(available, &mut rng);
+            return Decision::Run(vec![
+                algorithm.map(|algorithm| Slot::timed(algorithm, budget)).into_iter().collect(),
+            ]);
+        }
+        let similar = self.similar(seen.features());
+        let speeds = self.speeds(&similar, &mut rng);
+        let (mut runtimes, mut weights) = (Vec::new(), Vec::new());
+        let past = thin(similar, IMAGINED)
+            .into_iter()
+            .map(|(row, weight)| (&self.history[row as usize].attempts[..], weight));
+
+        let unknown = UNKNOWN_SHARE.max(1.0 / (1.0 + self.history.len() as f32));
+        for (attempts, weight) in
+            past.map(|(attempts, weight)| (attempts, weight * (1.0 - unknown))).chain([(&[][..], unknown)])
+        {
+            let copies = (weight * IMAGINED as f32).ceil();
+            for _ in 0..copies as usize {
+                runtimes.extend(self.imagine(attempts, &speeds, &mut rng));
+                weights.push((weights.len() as u32, weight / copies));
+            }
+        }
+        let runtimes =
+            Array2::from_shape_vec((weights.len(), speeds.len()), runtimes).expect("one per algorithm");
+        let runtimes = Runtimes::new(runtimes.view(), self.objective, BLUR);
+        Decision::Run(Belief::seen(&runtimes, &weights, seen).schedules_for(seen))
+    }
+}
