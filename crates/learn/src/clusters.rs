@@ -1,5 +1,6 @@
 //! G-means (Hamerly and Elkan, 2003): k-means that splits a cluster until it looks Gaussian.
 
+use itertools::Itertools;
 use linfa::DatasetBase;
 use linfa::prelude::{Fit, Predict};
 use linfa_clustering::KMeans;
@@ -29,10 +30,14 @@ pub fn squared_distance(a: &[f64], b: &[f64]) -> f64 {
 }
 
 impl Clusters {
-    /// Clusters the rows of `points`, splitting none into parts of fewer than `min_size` rows.
+    /// Clusters the rows of `points`, with no centre for fewer than `min_size` rows: those are
+    /// outliers, and belong to whichever cluster is nearest.
     pub fn fit(points: ArrayView2<f64>, min_size: usize, seed: u64) -> Result<Self, Error> {
         let (mut open, mut centres) = (vec![Vec::from_iter(0..points.nrows())], Vec::new());
         while let Some(rows) = open.pop() {
+            if rows.len() < min_size.min(points.nrows()) {
+                continue;
+            }
             let members = points.select(Axis(0), &rows);
             match halves(members.view(), min_size, seed)? {
                 Some(sides) => open.extend([0, 1].map(|side| {
@@ -64,12 +69,11 @@ fn halves(points: ArrayView2<f64>, min_size: usize, seed: u64) -> Result<Option<
     let params = KMeans::params_with_rng(2, crate::rng(seed, points.nrows())).n_runs(1).tolerance(1e-2);
     let model = params.fit(&DatasetBase::from(points)).map_err(Error::fit)?;
     let sides: Vec<usize> = model.predict(&points).to_vec();
-    let second: usize = sides.iter().sum();
+
     let along = points.dot(&(&model.centroids().row(0) - &model.centroids().row(1)));
     let (mean, spread) = (along.mean().unwrap_or(0.0), along.std(1.0));
     let scores = along.iter().map(|value| (value - mean) / spread).collect();
-    Ok((second.min(sides.len() - second) >= min_size && anderson_darling(scores) > CRITICAL_VALUE)
-        .then_some(sides))
+    Ok((!sides.iter().all_equal() && anderson_darling(scores) > CRITICAL_VALUE).then_some(sides))
 }
 
 /// How far standardised `scores` are from normal, corrected for their estimated mean and variance.
@@ -90,6 +94,15 @@ mod tests {
     use rand_distr::StandardNormal;
 
     use super::*;
+
+    #[test]
+    fn outliers_do_not_hide_the_clusters() {
+        let mut rng = crate::rng(1, 0);
+        let centre = |row: usize| if row < 3 { 1e4 } else { (row % 2) as f64 * 20.0 };
+        let points =
+            Array2::from_shape_fn((400, 2), |(row, _)| centre(row) + rng.sample::<f64, _>(StandardNormal));
+        assert_eq!(Clusters::fit(points.view(), 20, 1).unwrap().count(), 2);
+    }
 
     #[test]
     fn finds_as_many_clusters_as_there_are_gaussians() {

@@ -10,7 +10,7 @@ use solvefolio_scenario::{
     Step,
 };
 
-use crate::online::Experience;
+use crate::online::{Experience, Likeness};
 use crate::pipeline::Pipeline;
 use crate::{Config, Entry, Error, Explanation, Selector};
 
@@ -106,12 +106,12 @@ impl Model {
     }
 
     /// The runs that it was trained on, for an online learner to start from.
-    pub(crate) fn experiences(&self) -> Result<Vec<Experience>, Error> {
-        let mut experiences =
+    pub(crate) fn experiences(&self) -> Result<(Vec<Experience>, Likeness), Error> {
+        let (mut experiences, likeness) =
             self.pipeline.selector.experiences().ok_or_else(|| self.needs_default("seed online learning"))?;
         let attempts = experiences.iter_mut().flat_map(|experience| &mut experience.attempts);
         attempts.for_each(|attempt| attempt.algorithm = self.pipeline.kept[attempt.algorithm]);
-        Ok(experiences)
+        Ok((experiences, likeness))
     }
 
     fn needs_default(&self, purpose: &str) -> Error {

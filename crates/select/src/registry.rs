@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use solvefolio_learn::{Learner, ModelKind};
 use solvefolio_scenario::{Dataset, Plan, Policy, names};
 
-use crate::online::Experience;
+use crate::online::{Experience, Likeness};
 use crate::parameters::{Parameter, Scope};
 use crate::pick::Pick;
 use crate::selectors::*;
@@ -91,8 +91,8 @@ pub(crate) trait Method: Policy + Serialize + DeserializeOwned + 'static {
         None
     }
 
-    /// The training runs, if the selector keeps them.
-    fn experiences(&self) -> Option<Vec<Experience>> {
+    /// The training runs and how to find similar ones, if the selector keeps them.
+    fn experiences(&self) -> Option<(Vec<Experience>, Likeness)> {
         None
     }
 }
@@ -101,7 +101,7 @@ pub(crate) trait Method: Policy + Serialize + DeserializeOwned + 'static {
 pub(crate) trait Trained: Policy {
     fn steps(&self) -> Vec<usize>;
     fn explain(&self, features: &[f64], plan: &Plan) -> Option<Explanation>;
-    fn experiences(&self) -> Option<Vec<Experience>>;
+    fn experiences(&self) -> Option<(Vec<Experience>, Likeness)>;
     fn to_bytes(&self) -> postcard::Result<Vec<u8>>;
 }
 
@@ -114,7 +114,7 @@ impl<M: Method> Trained for M {
         Method::explain(self, features, plan)
     }
 
-    fn experiences(&self) -> Option<Vec<Experience>> {
+    fn experiences(&self) -> Option<(Vec<Experience>, Likeness)> {
         Method::experiences(self)
     }
 

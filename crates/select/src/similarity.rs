@@ -20,7 +20,7 @@ const CENTRING: f64 = 0.8;
 /// That share is spread over at most this many instances.
 const PRIOR_ROWS: usize = 512;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Similarity {
     forest: NeighbourForest,
     rows: usize,

@@ -7,7 +7,7 @@ use solvefolio_scenario::{Decision, Observation};
 use crate::registry::Job;
 use crate::{Error, targets};
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct View {
     pub steps: Vec<usize>,
     encoder: Encoder,

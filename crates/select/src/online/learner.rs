@@ -10,8 +10,8 @@ use solvefolio_scenario::stored::Format;
 use solvefolio_scenario::{FeatureSchema, Objective};
 
 use super::hazards::Hazards;
-use super::{Experience, OnlineSettings};
-use crate::{Error, Model};
+use super::{Experience, Likeness, OnlineSettings};
+use crate::{Error, Model, similarity};
 
 const FORMAT: Format = Format { kind: "online state", signature: b"solvefolio state\n", version: 1 };
 /// A feature step is given up once it has cost more than this share of the cutoff on average.
@@ -33,6 +33,8 @@ pub struct Online {
     pub(super) history: Vec<Experience>,
     /// How many of the first experiences come from a model, and have no order.
     inherited: usize,
+    /// The model's own way of finding similar ones among those.
+    pub(super) likeness: Option<Likeness>,
     pub(super) hazards: Hazards,
     /// Covers the first `fitted` experiences.
     pub(super) forest: Option<(Encoder, NeighbourForest)>,
@@ -63,6 +65,7 @@ impl Online {
             seed,
             history: Vec::new(),
             inherited: 0,
+            likeness: None,
             forest: None,
             fitted: 0,
         })
@@ -72,7 +75,8 @@ impl Online {
     pub fn from_model(model: &Model, settings: OnlineSettings, seed: u64) -> Result<Self, Error> {
         let mut online =
             Self::new(model.algorithms.clone(), model.schema.clone(), model.objective, settings, seed)?;
-        online.history = model.experiences()?;
+        let (history, likeness) = model.experiences()?;
+        (online.history, online.likeness) = (history, Some(likeness));
         online.inherited = online.history.len();
         if !online.settings.featureless && !model.steps().is_empty() {
             online.steps = model.steps();
@@ -152,7 +156,7 @@ impl Online {
         Ok(FORMAT.open(bytes)?)
     }
 
-    fn cutoff(&self) -> f64 {
+    pub(super) fn cutoff(&self) -> f64 {
         self.objective.cutoff().unwrap_or(1.0)
     }
 
@@ -202,7 +206,13 @@ impl Online {
         });
         let inputs = Inputs::of_columns(values.view(), &self.schema.provided_by(&self.steps))?;
         let (splits, sampling) = (Splits::Random, Sampling::Share(0.7));
-        let settings = ForestSettings { trees: 40, min_leaf: 3, splits, sampling, ..Default::default() };
+        let settings = ForestSettings {
+            trees: 40,
+            feature_share: similarity::feature_share(&inputs, 0.7),
+            splits,
+            sampling,
+            ..Default::default()
+        };
         let forest =
             NeighbourForest::fit(&inputs, targets.view(), &settings, derive_seed(!self.seed, rows)).0;
         self.forest = Some((inputs.encoder().clone(), forest));

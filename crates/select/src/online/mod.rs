@@ -1,6 +1,7 @@
 //! Online selection: learning while solving, from nothing but the outcome of what was run.
 
 mod hazards;
+mod inheritance;
 mod learner;
 mod planning;
 mod stream;
@@ -9,6 +10,7 @@ mod tests;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::inheritance::Likeness;
 pub use self::learner::Online;
 pub use self::stream::{Stream, replay};
 

@@ -8,7 +8,7 @@ use solvefolio_learn::Rng;
 use solvefolio_scenario::{Decision, Observation, Policy, Slot};
 
 use super::hazards::Evidence;
-use super::{Attempt, Exploration, Online};
+use super::{Attempt, Exploration, Online, inheritance};
 use crate::schedule::{Belief, Runtimes, Weighted, thin};
 
 /// A belief is made of this many imagined instances.
@@ -17,11 +17,14 @@ const IMAGINED: usize = 128;
 const EPSILON: f64 = 0.1;
 /// How many standard deviations an upper confidence bound adds. Few are needed, since an untried algorithm
 /// already counts as average, and schedules hedge.
-const OPTIMISM: f64 = 0.15;
+const OPTIMISM: f64 = 0.1;
 /// The least share of a belief that is about instances of which nothing is known.
 const UNKNOWN_SHARE: f32 = 0.01;
 /// Imagined runtimes are spread out already, so they need little blur.
-const BLUR: f64 = 0.4;
+const BLUR: f64 = 0.5;
+/// The share of algorithms that have the same luck on an imagined instance. With independent luck, hedging
+/// would look far better than it is.
+const SHARED_LUCK: f64 = 0.75;
 
 impl Online {
     /// Past instances like the one with these features, weighted by likeness and freshness to a sum of 1.
@@ -56,15 +59,60 @@ impl Online {
         speeds.collect()
     }
 
-    /// Runtimes of all algorithms on an instance like the one that saw `attempts`: as seen, or drawn where unknown.
-    fn imagine(&self, attempts: &[Attempt], speeds: &[f64], rng: &mut Rng) -> Vec<f64> {
+    /// Imagined instances that stand for the one with these features, and their weights.
+    fn belief(&self, features: &[f64], rng: &mut Rng) -> (Runtimes, Weighted) {
+        let similar = self.similar(features);
+        let speeds = self.speeds(&similar, rng);
+        let donors =
+            self.likeness.as_ref().map(|own| own.similarity.weights(&own.view.encode(features), IMAGINED));
+        // A model's complete runs are worth many partial ones, so trust in them fades slowly.
+        let (donors, trust) =
+            donors.map_or((Vec::new(), 0.0), |donors| (donors, libm::pow(self.freshness(0), 0.1)));
+        let unknown = UNKNOWN_SHARE.max(1.0 / (1.0 + self.history.len() as f32));
+        let inherited = (1.0 - unknown) * trust as f32 / 2.0;
+        let part = |rows: Weighted, share: f32| {
+            rows.into_iter()
+                .map(move |(row, weight)| (&self.history[row as usize].attempts[..], weight * share))
+        };
+        let seen =
+            part(thin(similar, IMAGINED), 1.0 - unknown - inherited).chain(part(donors.clone(), inherited));
+
+        let (mut runtimes, mut weights) = (Vec::new(), Vec::new());
+        for (attempts, weight) in seen.chain([(&[][..], unknown)]) {
+            let copies = (weight * IMAGINED as f32).ceil();
+            for _ in 0..copies as usize {
+                let borrows = attempts.len() < speeds.len() && rng.gen_bool(trust);
+                let donor =
+                    borrows.then(|| inheritance::donor(&self.history, &donors, attempts, self.cutoff(), rng));
+                runtimes.extend(self.imagine(attempts, donor.flatten().unwrap_or_default(), &speeds, rng));
+                weights.push((weights.len() as u32, weight / copies));
+            }
+        }
+        let runtimes =
+            Array2::from_shape_vec((weights.len(), speeds.len()), runtimes).expect("one per algorithm");
+        (Runtimes::new(runtimes.view(), self.objective, BLUR).stretched(), weights)
+    }
+
+    /// Runtimes of all algorithms on an instance like the one that saw `attempts`: as seen, or else
+    /// as on the `donor`, or else drawn.
+    fn imagine(&self, attempts: &[Attempt], donor: &[Attempt], speeds: &[f64], rng: &mut Rng) -> Vec<f64> {
         let ease = self.hazards.ease(attempts, speeds).mean();
+        let shared: f64 = rng.sample(Exp1);
+
         let mut outlasted = vec![0.0; speeds.len()];
         attempts.iter().for_each(|run| outlasted[run.algorithm] = self.hazards.expected(run));
-        let draw = |a: usize| {
-            self.hazards.time_of(a, outlasted[a] + rng.sample::<f64, _>(Exp1) / (ease * speeds[a]))
+        let draw = |algorithm: usize| {
+            let luck = if rng.gen_bool(SHARED_LUCK) { shared } else { rng.sample(Exp1) };
+            self.hazards.time_of(algorithm, outlasted[algorithm] + luck / (ease * speeds[algorithm]))
         };
         let mut runtimes = (0..speeds.len()).map(draw).collect_vec();
+        for run in donor {
+            let tried =
+                attempts.iter().find(|own| own.algorithm == run.algorithm).map_or(0.0, |own| own.seconds);
+            if !run.solved || run.seconds > tried {
+                runtimes[run.algorithm] = if run.solved { run.seconds } else { f64::INFINITY };
+            }
+        }
         attempts.iter().filter(|run| run.solved).for_each(|run| runtimes[run.algorithm] = run.seconds);
         runtimes
     }
@@ -87,26 +135,7 @@ impl Policy for Online {
                 algorithm.map(|algorithm| Slot::timed(algorithm, budget)).into_iter().collect(),
             ]);
         }
-        let similar = self.similar(seen.features());
-        let speeds = self.speeds(&similar, &mut rng);
-        let (mut runtimes, mut weights) = (Vec::new(), Vec::new());
-        let past = thin(similar, IMAGINED)
-            .into_iter()
-            .map(|(row, weight)| (&self.history[row as usize].attempts[..], weight));
-
-        let unknown = UNKNOWN_SHARE.max(1.0 / (1.0 + self.history.len() as f32));
-        for (attempts, weight) in
-            past.map(|(attempts, weight)| (attempts, weight * (1.0 - unknown))).chain([(&[][..], unknown)])
-        {
-            let copies = (weight * IMAGINED as f32).ceil();
-            for _ in 0..copies as usize {
-                runtimes.extend(self.imagine(attempts, &speeds, &mut rng));
-                weights.push((weights.len() as u32, weight / copies));
-            }
-        }
-        let runtimes =
-            Array2::from_shape_vec((weights.len(), speeds.len()), runtimes).expect("one per algorithm");
-        let runtimes = Runtimes::new(runtimes.view(), self.objective, BLUR);
+        let (runtimes, weights) = self.belief(seen.features(), &mut rng);
         Decision::Run(Belief::seen(&runtimes, &weights, seen).schedules_for(seen))
     }
 }

@@ -14,7 +14,7 @@ use solvefolio_scenario::{Dataset, Decision, Observation, Plan, Policy, Schedule
 pub use self::ablation::{Ablated, Part};
 use self::memory::Memory;
 use self::steps::Choice;
-use crate::online::Experience;
+use crate::online::{Experience, Likeness};
 use crate::registry::{Job, Method, nothing};
 use crate::schedule::{BELIEF_ROWS, BLUR, Belief, Runtimes, before_features, presolver_before, uniform};
 use crate::similarity::{self, Similarity};
@@ -86,8 +86,9 @@ impl Method for Adaptive {
         })
     }
 
-    fn experiences(&self) -> Option<Vec<Experience>> {
-        Some(self.memory.experiences())
+    fn experiences(&self) -> Option<(Vec<Experience>, Likeness)> {
+        let Level { view, similarity, .. } = self.levels.last()?;
+        Some((self.memory.experiences(), Likeness { view: view.clone(), similarity: similarity.clone() }))
     }
 }
 
