@@ -8,8 +8,6 @@ use solvefolio_scenario::{Dataset, Objective};
 use crate::registry::Job;
 use crate::schedule::{Weighted, thin, uniform};
 
-/// The share of the weight that goes to all training instances alike.
-const SHRINKAGE: f64 = 0.01;
 /// Trees times instances. Small data needs the most trees, and can afford them.
 const WORK: usize = 450_000;
 
@@ -17,7 +15,7 @@ const WORK: usize = 450_000;
 const INSTANT: f64 = 1e-3;
 /// How much of an instance's mean over the algorithms is taken from its targets. The rest tells its hardness.
 const CENTRING: f64 = 0.8;
-/// That share is spread over at most this many instances.
+/// The weight that goes to all training instances alike is spread over at most this many instances.
 const PRIOR_ROWS: usize = 512;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -47,7 +45,7 @@ impl Similarity {
         let settings = job.config.model_settings().forest(defaults);
         let (forest, out_of_bag) = NeighbourForest::fit(inputs, targets, &settings, job.seed);
         (
-            Self { forest, rows: inputs.len(), shrinkage: job.config.shrinkage.unwrap_or(SHRINKAGE) as f32 },
+            Self { forest, rows: inputs.len(), shrinkage: job.config.shrinkage.unwrap_or(0.0) as f32 },
             out_of_bag,
         )
     }
@@ -71,6 +69,9 @@ impl Similarity {
 
     fn shrunk(&self, mut rows: Weighted) -> Weighted {
         let shrinkage = if rows.is_empty() { 1.0 } else { self.shrinkage };
+        if shrinkage == 0.0 {
+            return rows;
+        }
         rows.iter_mut().for_each(|(_, weight)| *weight *= 1.0 - shrinkage);
         rows.extend(
             uniform(self.rows, PRIOR_ROWS).into_iter().map(|(row, weight)| (row, weight * shrinkage)),

@@ -27,9 +27,6 @@ pub enum Part {
     /// Without it, runtimes get the least blur that is allowed.
     #[strum(to_string = "most of the blur")]
     Blur,
-    /// Without it, only instances that share leaves count.
-    #[strum(to_string = "shrinkage")]
-    Shrinkage,
 }
 
 /// The default selector without one [`Part`], on one core.
@@ -42,7 +39,7 @@ impl Selector for Ablated {
         let config = Config {
             steps: is(Part::StepChoice).then(|| default_steps.collect()),
             blur: is(Part::Blur).then_some(0.25),
-            shrinkage: is(Part::Shrinkage).then_some(0.0),
+
             ..Config::default()
         };
         let policy =
