@@ -148,6 +148,11 @@ impl Hazards {
         1.0 / speed.expected.max(speed.observed) + 1.0 / self.support[algorithm]
     }
 
+    /// How far a `speed` rests on runs and not on its prior, from 0 to 1.
+    pub fn familiarity(speed: Factor) -> f64 {
+        1.0 - SPEED_PRIOR / speed.expected.max(speed.observed)
+    }
+
     /// When `algorithm` has had `expected` solutions at ease and speed 1; infinite if that is beyond the cutoff.
     pub fn time_of(&self, algorithm: usize, mut expected: f64) -> f64 {
         let mut start = 0.0;

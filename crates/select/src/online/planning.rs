@@ -7,7 +7,7 @@ use rand_distr::{Exp1, StandardNormal};
 use solvefolio_learn::Rng;
 use solvefolio_scenario::{Decision, Observation, Policy, Slot};
 
-use super::hazards::Evidence;
+use super::hazards::{Evidence, Hazards};
 use super::{Attempt, Exploration, Online, inheritance};
 use crate::schedule::{Belief, Runtimes, Weighted, thin};
 
@@ -22,9 +22,17 @@ const OPTIMISM: f64 = 0.1;
 const UNKNOWN_SHARE: f32 = 0.01;
 /// Imagined runtimes are spread out already, so they need little blur.
 const BLUR: f64 = 0.5;
-/// The share of algorithms that have the same luck on an imagined instance. With independent luck, hedging
+/// The share of well-tried algorithms that have the same luck on an imagined instance. With independent luck, hedging
 /// would look far better than it is.
-const SHARED_LUCK: f64 = 0.75;
+const SHARED_LUCK: f64 = 0.85;
+
+/// For each algorithm, on instances like the present one.
+struct Outlook {
+    speeds: Vec<f64>,
+    /// The chance that it has the same luck as the others. One that was hardly tried might succeed just where they
+    /// fail, and must look so, or it would never be tried.
+    sharing: Vec<f64>,
+}
 
 impl Online {
     /// Past instances like the one with these features, weighted by likeness and freshness to a sum of 1.
@@ -41,8 +49,8 @@ impl Online {
         rows
     }
 
-    /// The speeds to plan with.
-    fn speeds(&self, similar: &Weighted, rng: &mut Rng) -> Vec<f64> {
+    /// What to plan with.
+    fn outlook(&self, similar: &Weighted, rng: &mut Rng) -> Outlook {
         let effective = 1.0 / similar.iter().map(|(_, weight)| f64::from(weight * weight)).sum::<f64>();
         let evidence: Vec<Evidence> = similar
             .iter()
@@ -54,15 +62,18 @@ impl Online {
                 Exploration::Ucb => OPTIMISM,
                 Exploration::Thompson => 2.0 * OPTIMISM * rng.sample::<f64, _>(StandardNormal),
             };
-            speed.mean() * libm::exp(deviations * self.hazards.doubt(algorithm, speed).sqrt())
+            let factor = libm::exp(deviations * self.hazards.doubt(algorithm, speed).sqrt());
+            (speed.mean() * factor, SHARED_LUCK * Hazards::familiarity(speed))
         });
-        speeds.collect()
+        let (speeds, sharing) = speeds.unzip();
+        Outlook { speeds, sharing }
     }
 
     /// Imagined instances that stand for the one with these features, and their weights.
     fn belief(&self, features: &[f64], rng: &mut Rng) -> (Runtimes, Weighted) {
         let similar = self.similar(features);
-        let speeds = self.speeds(&similar, rng);
+        let outlook = self.outlook(&similar, rng);
+        let algorithms = outlook.speeds.len();
         let donors =
             self.likeness.as_ref().map(|own| own.similarity.weights(&own.view.encode(features), IMAGINED));
         // A model's complete runs are worth many partial ones, so trust in them fades slowly.
@@ -81,28 +92,29 @@ impl Online {
         for (attempts, weight) in seen.chain([(&[][..], unknown)]) {
             let copies = (weight * IMAGINED as f32).ceil();
             for _ in 0..copies as usize {
-                let borrows = attempts.len() < speeds.len() && rng.gen_bool(trust);
+                let borrows = attempts.len() < algorithms && rng.gen_bool(trust);
                 let donor =
                     borrows.then(|| inheritance::donor(&self.history, &donors, attempts, self.cutoff(), rng));
-                runtimes.extend(self.imagine(attempts, donor.flatten().unwrap_or_default(), &speeds, rng));
+                runtimes.extend(self.imagine(attempts, donor.flatten().unwrap_or_default(), &outlook, rng));
                 weights.push((weights.len() as u32, weight / copies));
             }
         }
         let runtimes =
-            Array2::from_shape_vec((weights.len(), speeds.len()), runtimes).expect("one per algorithm");
+            Array2::from_shape_vec((weights.len(), algorithms), runtimes).expect("one per algorithm");
         (Runtimes::new(runtimes.view(), self.objective, BLUR).stretched(), weights)
     }
 
     /// Runtimes of all algorithms on an instance like the one that saw `attempts`: as seen, or else
     /// as on the `donor`, or else drawn.
-    fn imagine(&self, attempts: &[Attempt], donor: &[Attempt], speeds: &[f64], rng: &mut Rng) -> Vec<f64> {
+    fn imagine(&self, attempts: &[Attempt], donor: &[Attempt], outlook: &Outlook, rng: &mut Rng) -> Vec<f64> {
+        let Outlook { speeds, sharing } = outlook;
         let ease = self.hazards.ease(attempts, speeds).mean();
         let shared: f64 = rng.sample(Exp1);
 
         let mut outlasted = vec![0.0; speeds.len()];
         attempts.iter().for_each(|run| outlasted[run.algorithm] = self.hazards.expected(run));
         let draw = |algorithm: usize| {
-            let luck = if rng.gen_bool(SHARED_LUCK) { shared } else { rng.sample(Exp1) };
+            let luck = if rng.gen_bool(sharing[algorithm]) { shared } else { rng.sample(Exp1) };
             self.hazards.time_of(algorithm, outlasted[algorithm] + luck / (ease * speeds[algorithm]))
         };
         let mut runtimes = (0..speeds.len()).map(draw).collect_vec();
