@@ -191,14 +191,12 @@ impl Online {
             return Ok(());
         }
 
-        // Instances are alike if the same algorithms surprised on them, and they took about as long.
+        // Instances are alike if the same algorithms solved them, and they took about as long.
         let (rows, algorithms) = (self.fitted, self.algorithms.len());
         let (mut targets, unchanged) = (Array2::zeros((rows, algorithms + 1)), vec![1.0; algorithms]);
         for (seen, mut targets) in self.history.iter().zip(targets.rows_mut()) {
             let ease = self.hazards.ease(&seen.attempts, &unchanged).mean();
-            seen.attempts.iter().for_each(|run| {
-                targets[run.algorithm] = f64::from(run.solved) - ease * self.hazards.expected(run)
-            });
+            seen.attempts.iter().for_each(|run| targets[run.algorithm] = f64::from(run.solved));
             targets[algorithms] = libm::log(ease);
         }
         let values = Array2::from_shape_fn((rows, self.schema.features.len()), |(row, f)| {
@@ -208,6 +206,7 @@ impl Online {
         let (splits, sampling) = (Splits::Random, Sampling::Share(0.7));
         let settings = ForestSettings {
             trees: 40,
+            min_leaf: 3,
             feature_share: similarity::feature_share(&inputs, 0.7),
             splits,
             sampling,

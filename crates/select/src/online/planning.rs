@@ -101,7 +101,9 @@ impl Online {
         }
         let runtimes =
             Array2::from_shape_vec((weights.len(), algorithms), runtimes).expect("one per algorithm");
-        (Runtimes::new(runtimes.view(), self.objective, BLUR).stretched(), weights)
+        let runtimes = Runtimes::new(runtimes.view(), self.objective, BLUR);
+        // Stretching drawn runtimes, unlike recorded ones, leaves too little time for trying other algorithms.
+        (if donors.is_empty() { runtimes } else { runtimes.stretched() }, weights)
     }
 
     /// Runtimes of all algorithms on an instance like the one that saw `attempts`: as seen, or else

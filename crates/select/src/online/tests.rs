@@ -30,7 +30,8 @@ fn every_policy_learns_and_features_help() {
             without.losses.scores_on(&data, without.second_half()).gap_closed.unwrap() > 0.7,
             "{exploration}"
         );
-        assert!(mean_loss(&with, 200..400) < mean_loss(&without, 200..400), "{exploration}");
+        // The specialists take 5.5 s on average, and one timeout adds 5 s to this mean.
+        assert!(mean_loss(&with, 200..400) < 20.0_f64.min(mean_loss(&without, 200..400)), "{exploration}");
     }
 }
 
