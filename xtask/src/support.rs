@@ -47,8 +47,11 @@ pub fn timed(command: &mut Command) -> Result<(String, f64)> {
     Ok((String::from_utf8(output.stdout)?, seconds))
 }
 
-/// Builds the release binary, and gives its path.
+/// Builds the release binary, and gives its path. `SOLVEFOLIO_BINARY` names another to measure, such as an earlier one.
 pub fn binary() -> Result<PathBuf> {
+    if let Some(other) = std::env::var_os("SOLVEFOLIO_BINARY") {
+        return Ok(std::path::absolute(other)?);
+    }
     run(cargo().args(["build", "--quiet", "--release"]))?;
     Ok(std::env::current_exe()?.with_file_name("solvefolio"))
 }

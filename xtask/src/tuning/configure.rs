@@ -28,17 +28,17 @@ const ON_A_MIX: &[Method] = &[
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// One family compares the searches; several compare one configuration with one per instance
-    #[arg(long, value_delimiter = ',', default_value = "threshold")]
+    /// Families with their hardness, on each of which the searches are compared
+    #[arg(long, value_delimiter = ',', num_args = 0.., default_value = "threshold:0.5,pigeonhole:0.35,parity:0.3")]
     families: Vec<String>,
-    /// The hardness of each family's formulas, or of all
-    #[arg(long, value_delimiter = ',', default_value = "0.5")]
-    hardness: Vec<f64>,
+    /// Families on whose mix one configuration is compared with one per instance
+    #[arg(long, value_delimiter = ',', num_args = 0.., default_value = "pigeonhole:0.35,parity:0.3,equivalence:0.22")]
+    mix: Vec<String>,
     /// Formulas of each family, to search on and again to score on
     #[arg(long, default_value_t = 30)]
     formulas: usize,
-    /// Each search's budget, in CPU seconds of MiniSat
-    #[arg(long, default_value_t = 30.0)]
+    /// Each search's budget for each of its families, in CPU seconds of MiniSat
+    #[arg(long, default_value_t = 40.0)]
     seconds: f64,
     #[arg(long, default_value_t = 3)]
     seeds: u64,
@@ -46,8 +46,25 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
+        print_header(&[
+            "Formulas",
+            "Method",
+            "Trials",
+            "Default's PAR10",
+            "PAR10",
+            "Of which choosing",
+            "Speedup",
+            "Speedup by seed",
+        ]);
+        self.families.chunks(1).try_for_each(|family| self.compare(family, ON_ONE_FAMILY))?;
+        if self.mix.is_empty() { Ok(()) } else { self.compare(&self.mix, ON_A_MIX) }
+    }
+
+    fn compare(&self, families: &[String], methods: &[Method]) -> Result<()> {
         let (binary, folder) = (binary()?, tempfile::tempdir()?);
-        for (name, &hardness) in self.families.iter().zip(self.hardness.iter().cycle()) {
+        for entry in families {
+            let (name, hardness) = entry.split_once(':').context("expected FAMILY:HARDNESS")?;
+            let hardness = hardness.parse()?;
             for (part, seed) in [("train", 1), ("test", 2)] {
                 write_family(
                     &folder.path().join(part),
@@ -58,17 +75,9 @@ impl Arguments {
                 )?;
             }
         }
-        print_header(&[
-            "Method",
-            "Trials",
-            "Default's PAR10",
-            "PAR10",
-            "Of which choosing",
-            "Speedup",
-            "Speedup by seed",
-        ]);
-        for &(name, arguments) in if self.families.len() == 1 { ON_ONE_FAMILY } else { ON_A_MIX } {
-            let run = |seed| self.configure(&binary, folder.path(), arguments, seed);
+        let seconds = self.seconds * families.len() as f64;
+        for &(name, arguments) in methods {
+            let run = |seed| configure(&binary, folder.path(), arguments, seconds, seed);
             let results: Vec<_> = (1..=self.seeds).map(run).try_collect()?;
             let all = |pointer| -> Option<Vec<f64>> {
                 results.iter().map(|json| json.pointer(pointer)?.as_f64()).collect()
@@ -77,6 +86,7 @@ impl Arguments {
             let (default, score) =
                 mean("/held_out/0/score").zip(mean("/held_out/1/score")).context("no held-out score")?;
             print_row(&[
+                if let [only] = families { only.clone() } else { "mix".into() },
                 name.into(),
                 mean("/trials").map(|trials| format!("{trials:.0}")).unwrap_or_default(),
                 format!("{default:.3}"),
@@ -88,14 +98,13 @@ impl Arguments {
         }
         Ok(())
     }
+}
 
-    fn configure(&self, binary: &Path, folder: &Path, method: &[&str], seed: u64) -> Result<Value> {
-        let options = format!(
-            "train --test test --solver minisat --cutoff 10 --run-time {} --seed {seed} --threads 1 -o result --json",
-            self.seconds
-        );
-        let mut command = Command::new(binary);
-        command.current_dir(folder).arg("configure").args(method).arg(root().join("docs/minisat.toml"));
-        Ok(serde_json::from_str(&timed(command.args(options.split(' ')))?.0)?)
-    }
+fn configure(binary: &Path, folder: &Path, method: &[&str], seconds: f64, seed: u64) -> Result<Value> {
+    let options = format!(
+        "train --test test --solver minisat --cutoff 10 --run-time {seconds} --seed {seed} --threads 1 -o result --json"
+    );
+    let mut command = Command::new(binary);
+    command.current_dir(folder).arg("configure").args(method).arg(root().join("docs/minisat.toml"));
+    Ok(serde_json::from_str(&timed(command.args(options.split(' ')))?.0)?)
 }

@@ -10,6 +10,8 @@ use super::{Configuration, History, Space, Target, local};
 
 /// The model proposes nothing until it has this many trials to learn from.
 const WARM_UP: usize = 6;
+/// Capping makes poor trials cheap, so a timed search first looks around for up to this many.
+const TIMED_WARM_UP: usize = 24;
 
 /// How challengers are proposed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, strum::Display, strum::EnumString, strum::VariantNames)]
@@ -128,7 +130,9 @@ impl<'a> Search<'a> {
 
     /// Configurations that have not been tried; none if no such can be found.
     fn propose(&self, race: &mut Race) -> Vec<Configuration> {
-        let informed = self.strategy == Strategy::Model && race.history.trials.len() >= WARM_UP;
+        let longest = if race.history.timed && self.racing { TIMED_WARM_UP } else { WARM_UP };
+        let warm_up = (self.budget.trials / 4).clamp(WARM_UP, longest);
+        let informed = self.strategy == Strategy::Model && race.history.trials.len() >= warm_up;
         let surrogate = informed.then(|| Surrogate::fit(self.space, &race.history, self.seed)).flatten();
         let mut rng = race.rng.clone();
         let mut challengers = Vec::new();
@@ -139,6 +143,7 @@ impl<'a> Search<'a> {
             // Some proposals ignore the model, so that it cannot mislead the search for good.
             let guided = match (&surrogate, turn % 6) {
                 _ if self.strategy == Strategy::Random => None,
+                (None, _) if turn >= WARM_UP => None,
                 (Some(_), 5) | (None, 1 | 3) => None,
                 (Some(_), 2) | (None, _) => Some(self.space.walk(incumbent, 2, &mut rng)),
                 (Some(surrogate), _) => Some(surrogate.most_promising(&is_new, &mut rng)),

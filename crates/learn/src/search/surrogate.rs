@@ -11,6 +11,8 @@ use crate::{Forest, ForestSettings, Inputs, Splits};
 
 /// Proposals are sought near so many of the best trials, among other places.
 const LEADERS: usize = 5;
+/// Trees disagree mostly because runs are noisy, and only in part for lack of trials nearby.
+const TRUST_IN_SPREAD: f64 = 0.4;
 /// Importance is averaged over at most so many trials.
 const PROBES: usize = 100;
 
@@ -25,19 +27,22 @@ pub struct Surrogate<'a> {
 impl<'a> Surrogate<'a> {
     /// Learns ranks, from 0 to 1, since crashes and capped runs say little of how bad a configuration is.
     pub fn fit(space: &'a Space, history: &History, seed: u64) -> Option<Self> {
-        let trials = history.trials.iter().filter(|trial| trial.paired_with(history.best()).next().is_some());
-        let (handicaps, ranked): (Vec<_>, Vec<_>) = trials
-            .map(|trial| (history.handicap(trial), trial.configuration.clone()))
-            .sorted_by(|a, b| a.0.total_cmp(&b.0))
-            .unzip();
+        let sorted = history.handicaps().into_iter().sorted_by(|a, b| a.1.total_cmp(&b.1));
+        let (handicaps, ranked): (Vec<_>, Vec<_>) =
+            sorted.map(|(trial, handicap)| (handicap, history.trials[trial].configuration.clone())).unzip();
         let rank = |row: usize| handicaps.partition_point(|&other| other < handicaps[row]);
         let ranks =
             Array2::from_shape_fn((ranked.len(), 1), |(row, _)| rank(row) as f64 / ranked.len() as f64);
         let rows = ranked.iter().map(|configuration| space.encode(configuration)).collect_vec();
         let values = Array2::from_shape_vec((rows.len(), rows.first()?.len()), rows.concat()).ok()?;
         let inputs = Inputs::new(values.view()).ok()?;
-        let settings =
-            ForestSettings { trees: 32, feature_share: 0.8, splits: Splits::Mixed, ..Default::default() };
+        let settings = ForestSettings {
+            trees: 32,
+            min_leaf: 2,
+            feature_share: 0.8,
+            splits: Splits::Mixed,
+            ..Default::default()
+        };
         let forest =
             Forest::fit(&inputs, ranks.view(), None, &settings, crate::derive_seed(seed, ranked.len()));
         Some(Self { space, inputs, forest, ranked })
@@ -60,6 +65,7 @@ impl<'a> Surrogate<'a> {
         let best = leaders.iter().map(|leader| self.predict(leader).0).fold(f64::INFINITY, f64::min);
         let improvement = |configuration: &Configuration| {
             let (mean, spread) = self.predict(configuration);
+            let spread = TRUST_IN_SPREAD * spread;
             let z = (best - mean) / spread.max(1e-9);
             (best - mean) * libm::erfc(-z / SQRT_2) / 2.0
                 + spread * libm::exp(-z * z / 2.0) / (2.0 * PI).sqrt()

@@ -1,6 +1,15 @@
 //! What is configured, and the record of its runs.
 
+use itertools::Itertools;
+
 use super::Configuration;
+
+/// Rounds of estimating the trials' effects and the instances' hardness from each other.
+const ROUNDS: usize = 4;
+/// A run that was stopped is taken to have needed so many times its cap.
+const CAPPED_RATIO: f64 = 1.3;
+/// Times below this many seconds count as alike.
+const SHORTEST: f64 = 1e-4;
 
 /// An algorithm with instances, whose mean cost is to be lowered.
 pub trait Target: Sync {
@@ -68,12 +77,43 @@ impl History {
         &self.trials[self.incumbent]
     }
 
-    /// How much worse than the incumbent a trial was on the instances that it ran on: a ratio of times, or else a
-    /// mean difference. Pairing takes out how hard those instances are.
-    pub(super) fn handicap(&self, trial: &Trial) -> f64 {
-        let pairs = || trial.paired_with(self.best());
-        let scale =
-            if self.timed { pairs().map(|(_, best)| best.cost).sum() } else { pairs().count() as f64 };
-        pairs().map(|(own, best)| own.excess(best)).sum::<f64>() / scale.max(f64::MIN_POSITIVE)
+    /// For each trial that has a run, its index and how much worse than usual it did: in the logarithm of time, or in
+    /// cost. It is infinity for one that failed where the incumbent did not.
+    ///
+    /// Trials ran on different instances, so their effects and the instances' hardness are estimated from each other.
+    /// Against the incumbent alone, its luck on an instance would mark every trial that was dropped there.
+    pub(super) fn handicaps(&self) -> Vec<(usize, f64)> {
+        let value = |run: Run| match self.timed {
+            true => libm::log(run.cost.max(SHORTEST) * if run.capped { CAPPED_RATIO } else { 1.0 }),
+            false => run.cost,
+        };
+        let values = |trial: &Trial| {
+            let runs =
+                trial.runs.iter().enumerate().filter_map(|(instance, run)| Some((instance, value((*run)?))));
+            runs.filter(|(_, value)| value.is_finite()).collect_vec()
+        };
+        let values = self.trials.iter().map(values).collect_vec();
+        let mut effects = vec![0.0; values.len()];
+        for _ in 0..ROUNDS {
+            let mut sums = vec![(0.0, 0.0); self.best().runs.len()];
+            for (values, effect) in values.iter().zip(&effects) {
+                values
+                    .iter()
+                    .for_each(|&(at, value)| sums[at] = (sums[at].0 + value - effect, sums[at].1 + 1.0));
+            }
+            for (values, effect) in values.iter().zip(&mut effects) {
+                let excess: f64 = values.iter().map(|&(at, value)| value - sums[at].0 / sums[at].1).sum();
+                // One more run that went as usual keeps a single lucky or unlucky one from deciding.
+                *effect = excess / (values.len() + 1) as f64;
+            }
+        }
+        let fails = |trial: &Trial| {
+            trial.paired_with(self.best()).any(|(own, best)| own.cost.is_infinite() && best.cost.is_finite())
+        };
+        let tried =
+            self.trials.iter().enumerate().filter(|(_, trial)| trial.runs.iter().any(Option::is_some));
+        tried
+            .map(|(index, trial)| (index, if fails(trial) { f64::INFINITY } else { effects[index] }))
+            .collect()
     }
 }
