@@ -3,6 +3,7 @@
 mod analysis;
 mod formulas;
 mod live;
+mod scale;
 mod selection;
 mod support;
 mod tuning;
@@ -24,6 +25,8 @@ enum Task {
     Live(live::Task),
     #[command(flatten)]
     Tuning(tuning::Task),
+    #[command(flatten)]
+    Scale(scale::Task),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -37,5 +40,6 @@ fn main() -> anyhow::Result<()> {
         Task::Formulas(task) => task.run(),
         Task::Live(task) => task.run(),
         Task::Tuning(task) => task.run(),
+        Task::Scale(task) => task.run(),
     }
 }

@@ -10,6 +10,9 @@ use crate::Error;
 use crate::forest::Layouts;
 use crate::ranks::{MOST_FEATURES, Ranking, standardise};
 
+/// Columns are ranked this many at a time, so that each cache line of the values is fetched about once.
+const BLOCK: usize = 16;
+
 /// Turns feature values into the form that models were fitted on.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Encoder {
@@ -36,7 +39,9 @@ pub struct Inputs {
 impl Encoder {
     /// Encodes a row as wide as those of the training data.
     pub fn encode(&self, values: &[f64]) -> Point {
-        let encode = |(column, ranking): &(usize, Ranking)| encode(ranking, values[*column]);
+        let encode = |&(column, ref ranking): &(usize, Ranking)| {
+            (ranking.rank(values[column]), ranking.impute(values[column]))
+        };
         let (ranks, imputed) = self.columns.iter().map(encode).unzip();
         Point { ranks, imputed }
     }
@@ -47,8 +52,23 @@ impl Encoder {
     }
 }
 
-fn encode(ranking: &Ranking, value: f64) -> (u16, f64) {
-    (ranking.rank(value), if value.is_nan() { ranking.median } else { value })
+/// Those of `columns` that vary, each with its ranking and its ranks.
+fn rank_columns(values: ArrayView2<f64>, columns: &[usize]) -> Vec<((usize, Ranking), Vec<u16>)> {
+    let mut gathered = Array2::zeros((columns.len(), values.nrows()));
+    for (row, mut target) in values.rows().into_iter().zip(gathered.columns_mut()) {
+        target.iter_mut().zip(columns).for_each(|(target, &column)| *target = row[column]);
+    }
+    let ranked = columns.iter().zip(gathered.rows()).filter_map(|(&column, values)| {
+        let ranking = Ranking::fit(values)?;
+        let ranks = values.iter().map(|&value| ranking.rank(value)).collect();
+        Some(((column, ranking), ranks))
+    });
+    ranked.collect()
+}
+
+fn rows_mut<T: Send>(array: &mut Array2<T>) -> impl IndexedParallelIterator<Item = &mut [T]> {
+    let width = array.ncols().max(1);
+    array.as_slice_mut().expect("stored by row").par_chunks_mut(width).with_min_len(256)
 }
 
 impl Point {
@@ -74,15 +94,18 @@ impl Inputs {
         if columns.len() > MOST_FEATURES {
             return Err(Error::TooManyFeatures(columns.len()));
         }
-        let fit = |&column: &usize| Some((column, Ranking::fit(values.column(column))?));
-        let columns: Vec<_> = columns.par_iter().filter_map(fit).collect();
-        let mut ranks = Array2::zeros((values.nrows(), columns.len()));
+        let ranked: Vec<_> =
+            columns.par_chunks(BLOCK).flat_map_iter(|block| rank_columns(values, block)).collect();
+        let mut ranks = Array2::zeros((values.nrows(), ranked.len()));
         let mut imputed = Array2::zeros(ranks.dim());
-        for (index, (column, ranking)) in columns.iter().enumerate() {
-            for (row, &value) in values.column(*column).iter().enumerate() {
-                (ranks[[row, index]], imputed[[row, index]]) = encode(ranking, value);
+        let (own_ranks, own_values) = (rows_mut(&mut ranks), rows_mut(&mut imputed));
+        own_ranks.zip(own_values).enumerate().for_each(|(row, (ranks, imputed))| {
+            let values = values.row(row);
+            for (index, ((column, ranking), by_row)) in ranked.iter().enumerate() {
+                (ranks[index], imputed[index]) = (by_row[row], ranking.impute(values[*column]));
             }
-        }
+        });
+        let columns = ranked.into_iter().map(|(column, _)| column).collect();
         let (layouts, standardised) = Default::default();
         Ok(Self { encoder: Encoder { columns }, ranks, imputed, layouts, standardised })
     }

@@ -1,5 +1,6 @@
 //! Feature values as small integers that keep their order, which is all that a tree needs.
 
+use itertools::Itertools;
 use ndarray::ArrayView1;
 use serde::{Deserialize, Serialize};
 
@@ -17,14 +18,17 @@ pub struct Ranking {
     /// Below all values if training saw missing ones, so that trees can split them off. Otherwise the median.
     missing: u16,
     /// The middle training value, for models that cannot take a missing one.
-    pub median: f64,
+    median: f64,
 }
 
 impl Ranking {
     /// None for a feature that is the same everywhere.
     pub fn fit(values: ArrayView1<f64>) -> Option<Self> {
-        let mut sorted: Vec<f64> = values.iter().copied().filter(|value| !value.is_nan()).collect();
-        sorted.sort_unstable_by(f64::total_cmp);
+        // Integers sort in half the time.
+        let flip = |bits: i64| bits ^ (bits >> 63 & i64::MAX);
+        let known = values.iter().filter(|value| !value.is_nan());
+        let keys = known.map(|value| flip(value.to_bits() as i64)).sorted_unstable();
+        let sorted = keys.map(|key| f64::from_bits(flip(key) as u64)).collect_vec();
         let median = *sorted.get(sorted.len() / 2)?;
         let absent = values.len() - sorted.len();
         // Equal values share the middle of their span; rank 0 is kept for missing ones.
@@ -47,6 +51,10 @@ impl Ranking {
             ranking.missing = ranking.rank(median);
         }
         (absent > 0 || ranking.ranks.len() > 1).then_some(ranking)
+    }
+
+    pub fn impute(&self, value: f64) -> f64 {
+        if value.is_nan() { self.median } else { value }
     }
 
     pub fn rank(&self, value: f64) -> u16 {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use ndarray::ArrayView2;
 use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1};
 use pyo3::prelude::*;
-use solvefolio_scenario::table::Sheet;
+use solvefolio_scenario::table::{Column, Sheet};
 
 use crate::error::Result;
 
@@ -18,12 +18,12 @@ pub fn matrix<'py>(py: Python<'py>, values: ArrayView2<f64>) -> PyResult<Matrix<
 /// A CSV file, or the label, header and columns of a data frame.
 #[derive(FromPyObject)]
 pub enum Table {
-    Frame(String, Vec<String>, Vec<Column>),
+    Frame(String, Vec<String>, Vec<Cells>),
     File(PathBuf),
 }
 
 #[derive(FromPyObject)]
-pub enum Column {
+pub enum Cells {
     Numbers(#[pyo3(from_py_with = numbers)] Vec<f64>),
     Text(Vec<String>),
 }
@@ -32,23 +32,22 @@ pub fn numbers(array: &Bound<PyAny>) -> PyResult<Vec<f64>> {
     Ok(array.extract::<PyReadonlyArray1<f64>>()?.as_array().to_vec())
 }
 
-impl Column {
-    fn cell(&self, row: usize) -> Option<String> {
-        match self {
-            Self::Numbers(numbers) => numbers.get(row).map(f64::to_string),
-            Self::Text(texts) => texts.get(row).cloned(),
+impl From<Cells> for Column {
+    fn from(cells: Cells) -> Self {
+        match cells {
+            Cells::Numbers(numbers) => Self::of_numbers(numbers),
+            Cells::Text(texts) => Self::of_texts(texts),
         }
     }
 }
 
 impl Table {
     /// Frames take the way of files, so that both mean the same.
-    pub fn sheet(&self) -> Result<Sheet> {
+    pub fn sheet(self) -> Result<Sheet> {
         Ok(match self {
-            Self::File(path) => Sheet::read(path)?,
+            Self::File(path) => Sheet::read(&path)?,
             Self::Frame(label, header, columns) => {
-                let row = |row| columns.iter().map(|column| column.cell(row)).collect::<Option<Vec<_>>>();
-                Sheet::new(label, header, (0..).map_while(row).take_while(|cells| !cells.is_empty()))?
+                Sheet::of_columns(&label, &header, columns.into_iter().map(Column::from).collect())?
             }
         })
     }

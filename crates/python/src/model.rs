@@ -18,7 +18,7 @@ use crate::spec::Spec;
 #[pyclass(frozen, module = "solvefolio._core")]
 pub struct Model(Arc<select::Model>);
 
-fn instances(features: &Table) -> Result<Instances> {
+fn instances(features: Table) -> Result<Instances> {
     let scenario = table::features_only(&features.sheet()?)?;
     Ok(Instances::new(&scenario.instances, &scenario.features))
 }
@@ -73,7 +73,7 @@ impl Model {
     fn plan(&self, py: Python, features: Table, threads: Option<usize>) -> Result<Plans> {
         let model = self.0.clone();
         Job::run(py, threads, move |_| {
-            let instances = model.conform(&instances(&features)?)?;
+            let instances = model.conform(&instances(features)?)?;
             let plans = model.plan(&instances, &model.resources())?;
             Ok(Plans {
                 instances,
@@ -99,7 +99,7 @@ pub fn train_and_plan(
     Job::run(py, threads, move |job| {
         let steps = spec.steps(&data)?;
         let instances = match features {
-            Some(features) => instances(&features)?.conform(&data.instances.schema, &steps)?,
+            Some(features) => instances(features)?.conform(&data.instances.schema, &steps)?,
             None => data.instances.subset(&[]),
         };
         let policy = spec.fit(job, &data, &instances, seed)?;

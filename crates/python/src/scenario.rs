@@ -54,7 +54,7 @@ impl Scenario {
     #[staticmethod]
     fn from_tables(
         py: Python,
-        tables: HashMap<String, Table>,
+        mut tables: HashMap<String, Table>,
         cutoff: Option<f64>,
         maximize: Option<bool>,
         scoring: (Option<String>, f64),
@@ -71,8 +71,8 @@ impl Scenario {
                 ));
             }
         };
-        Job::run(py, Some(1), move |_| {
-            let sheet = |label: &str| tables.get(label).map(Table::sheet).transpose();
+        Job::run(py, None, move |_| {
+            let mut sheet = |label: &str| tables.remove(label).map(Table::sheet).transpose();
             let performance =
                 sheet("performance")?.ok_or_else(|| Error::value("a table of runs is needed"))?;
             let (features, feature_costs) = (sheet("features")?, sheet("feature_costs")?);

@@ -6,21 +6,23 @@ use std::path::Path;
 
 use crate::{Error, Problem};
 
-/// The largest table that is read, in bytes.
-pub const TABLE_LIMIT: u64 = 4 << 30;
-
 /// Reads a file of at most `limit` bytes.
 pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
     let file = File::open(path).map_err(Error::io(path))?;
     let size = file.metadata().map_err(Error::io(path))?.len();
     let mut bytes = Vec::new();
     if size <= limit {
-        bytes.reserve(size as usize);
+        bytes.try_reserve(size as usize).map_err(|cause| Error::io(path)(cause.into()))?;
         // A pipe has no size to go by.
         file.take(limit + 1).read_to_end(&mut bytes).map_err(Error::io(path))?;
     }
     if size.max(bytes.len() as u64) > limit {
-        return Err(Problem::new(path, None, format!("larger than the limit of {} MiB", limit >> 20)).into());
+        return Err(Problem::new(
+            path,
+            None,
+            format!("larger than the limit of {} MiB", limit.div_ceil(1 << 20)),
+        )
+        .into());
     }
     Ok(bytes)
 }

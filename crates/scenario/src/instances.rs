@@ -8,7 +8,8 @@ use ndarray::{Array2, Axis};
 
 use crate::names::{Interner, Order, listed};
 use crate::{
-    Error, Failure, FeatureSchema, FeatureTable, Plan, Policy, Resources, Schedule, Status, World, drive,
+    Error, Failure, Feature, FeatureSchema, FeatureTable, Plan, Policy, Resources, Schedule, Status, World,
+    drive,
 };
 
 /// What SATzilla's extractor writes for a feature that it did not get.
@@ -112,30 +113,17 @@ impl Instances {
             )));
         }
 
-        let mut values = Array2::from_elem((self.len(), schema.features.len()), f64::NAN);
-        for (wanted, mut target) in schema.features.iter().zip(values.columns_mut()) {
-            let Some(column) = column_of(&wanted.name) else { continue };
-            let given = &own.features[column];
-            if let (Some(text), []) =
-                (given.levels.iter().find(|l| l.parse::<f64>().is_err()), &*wanted.levels)
-            {
-                return Err(Error::Unusable(format!(
-                    "feature '{}' must be a number, not '{text}'",
-                    wanted.name
-                )));
-            }
-            let levels: Interner = wanted.levels.iter().collect();
-            target.zip_mut_with(&self.values.column(column), |target, &value| {
-                let text = || given.levels.get(value as usize).cloned().unwrap_or_else(|| value.to_string());
-                *target = match (given.levels.is_empty(), wanted.levels.is_empty()) {
-                    _ if value.is_nan() => value,
-                    (true, true) => value,
-                    (false, true) => text().parse().unwrap_or(f64::NAN),
-                    // A level that training never saw counts as missing.
-                    (_, false) => levels.get(&text()).map_or(f64::NAN, |level| level as f64),
-                };
-            });
-        }
+        let source = |wanted: &Feature| {
+            column_of(&wanted.name)
+                .map(|column| Ok((column, Recoding::new(&own.features[column], wanted)?)))
+                .transpose()
+        };
+        let sources: Vec<_> = schema.features.iter().map(source).collect::<Result<_, Error>>()?;
+        let values = Array2::from_shape_fn((self.len(), sources.len()), |(row, feature)| {
+            sources[feature]
+                .as_ref()
+                .map_or(f64::NAN, |(column, recoding)| recoding.apply(self.values[[row, *column]]))
+        });
 
         let mut costs = Array2::zeros((self.len(), schema.steps.len()));
         let mut presolved = Array2::from_elem(costs.dim(), false);
@@ -152,6 +140,44 @@ impl Instances {
     pub fn plan(&self, row: usize, policy: &dyn Policy, resources: Resources) -> Plan {
         let mut replay = Replay { instances: self, row, clock: 0.0, charged: resources.cutoff.is_some() };
         drive(policy, &self.schema, resources, &mut replay)
+    }
+}
+
+/// How the values of one feature become those of another with its name. A level that the other lacks is missing.
+enum Recoding {
+    Same,
+    /// The new value of each level.
+    OfLevels(Vec<f64>),
+    /// Numbers stand for the levels that are spelled as they are.
+    ToLevels(Interner),
+}
+
+impl Recoding {
+    fn new(given: &Feature, wanted: &Feature) -> Result<Self, Error> {
+        let levels: Interner = wanted.levels.iter().collect();
+        let recode = |text: &String| match wanted.levels.is_empty() {
+            true => text.parse().map_err(|_| {
+                Error::Unusable(format!("feature '{}' must be a number, not '{text}'", wanted.name))
+            }),
+            false => Ok(Self::level(&levels, text)),
+        };
+        Ok(match (given.levels.is_empty(), wanted.levels.is_empty()) {
+            (true, true) => Self::Same,
+            (true, false) => Self::ToLevels(levels),
+            (false, _) => Self::OfLevels(given.levels.iter().map(recode).try_collect()?),
+        })
+    }
+
+    fn level(levels: &Interner, text: &str) -> f64 {
+        levels.get(text).map_or(f64::NAN, |level| level as f64)
+    }
+
+    fn apply(&self, value: f64) -> f64 {
+        match self {
+            Self::OfLevels(new) if !value.is_nan() => new.get(value as usize).copied().unwrap_or(f64::NAN),
+            Self::ToLevels(levels) if !value.is_nan() => Self::level(levels, &value.to_string()),
+            _ => value,
+        }
     }
 }
 

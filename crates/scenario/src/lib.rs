@@ -10,6 +10,7 @@ mod error;
 pub mod files;
 mod folds;
 mod instances;
+pub mod limits;
 mod model;
 pub mod names;
 mod plan;

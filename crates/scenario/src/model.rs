@@ -1,6 +1,9 @@
 //! A scenario as it was recorded, with nothing averaged or left out.
 
+use itertools::Itertools;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use crate::FeatureSchema;
 
@@ -61,9 +64,25 @@ pub struct RunRecord {
     /// Counted from 1.
     pub repetition: u32,
     /// One value per [`Scenario::measures`]; NaN where it is missing.
-    pub values: Vec<f64>,
+    pub values: SmallVec<[f64; 1]>,
     /// How the run ended.
     pub status: Status,
+}
+
+impl RunRecord {
+    /// The index of each run that has the instance, algorithm and repetition of an earlier one, after that of
+    /// the earlier one.
+    pub(crate) fn repeats(runs: &[Self]) -> Vec<(usize, usize)> {
+        // A table has fewer than 2³² rows, and so fewer names.
+        let keys = || runs.iter().map(|run| [run.instance as u32, run.algorithm as u32, run.repetition]);
+        if keys().is_sorted_by(|a, b| a < b) {
+            return Vec::new();
+        }
+        let mut sorted = keys().zip(0u32..).collect_vec();
+        sorted.par_sort_unstable();
+        let equal = sorted.iter().tuple_windows().filter(|(a, b)| a.0 == b.0);
+        equal.map(|(a, b)| (a.1 as usize, b.1 as usize)).sorted_by_key(|&(_, again)| again).collect()
+    }
 }
 
 /// One computation of all feature steps on one instance or algorithm.

@@ -1,7 +1,6 @@
 //! Looking up, numbering and ordering names.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use itertools::Itertools;
 
 use crate::Error;

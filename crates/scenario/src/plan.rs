@@ -64,10 +64,16 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// The index and steps of each core that runs an algorithm. Any other would only wait.
+    pub fn busy_cores(&self) -> impl Iterator<Item = (usize, &[Step])> {
+        let cores = self.cores.iter().map(Vec::as_slice).enumerate();
+        cores.filter(|(_, steps)| steps.iter().any(|step| step.slot().is_some()))
+    }
+
     /// The algorithm of the run that the policy marked as its favourite. Without one, the algorithm that gets the
     /// most of `cutoff` seconds on the first core that runs anything; short runs before it are only a hedge.
     pub fn main_choice(&self, cutoff: Option<f64>) -> Option<usize> {
-        let steps = self.cores.iter().find(|steps| steps.iter().any(|step| step.slot().is_some()))?;
+        let (_, steps) = self.busy_cores().next()?;
         if let Some(slot) = steps.iter().filter_map(Step::slot).find(|slot| slot.favourite) {
             return Some(slot.algorithm);
         }

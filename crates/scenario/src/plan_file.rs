@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::{Instances, Plan, Step};
+use crate::{Instances, Plan};
 
 /// Writes `instance,action,name,budget` for each plan, given with its row in `instances`.
 ///
@@ -17,11 +17,9 @@ pub fn write_plans<'a>(
     let mut out = csv::Writer::from_writer(out);
     out.write_record(&["instance", "action", "name", "budget", "core"][..columns])?;
     for (row, plan) in plans {
-        for (core, steps) in plan.cores.iter().enumerate() {
-            // A core that never runs anything would only wait.
-            if core > 0 && !steps.iter().any(|step| matches!(step, Step::Run(_))) {
-                continue;
-            }
+        // Feature steps are written even if nothing is run after them.
+        let first = plan.cores.first().map(|steps| (0, &steps[..]));
+        for (core, steps) in first.into_iter().chain(plan.busy_cores().filter(|&(core, _)| core > 0)) {
             for step in steps {
                 let (action, name, budget) = step.columns(&instances.schema, algorithms);
                 let budget = budget.map(|seconds| seconds.to_string()).unwrap_or_default();

@@ -1,5 +1,6 @@
 //! A trained selector, with all that is needed to apply and store it.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -76,9 +77,17 @@ impl Model {
         Ok(instances.conform(&self.schema, &self.steps())?)
     }
 
+    fn conformed<'a>(&self, instances: &'a Instances) -> Result<Cow<'a, Instances>, Error> {
+        if instances.schema == self.schema {
+            Ok(Cow::Borrowed(instances))
+        } else {
+            self.conform(instances).map(Cow::Owned)
+        }
+    }
+
     /// A plan for each instance. Steps in the plans index [`Model::schema`].
     pub fn plan(&self, instances: &Instances, resources: &Resources) -> Result<Vec<Plan>, Error> {
-        let instances = self.conform(instances)?;
+        let instances = self.conformed(instances)?;
         Ok((0..instances.len())
             .into_par_iter()
             .map(|row| instances.plan(row, self, resources.clone()))
@@ -87,7 +96,7 @@ impl Model {
 
     /// What speaks for each of the `plans` of `instances`.
     pub fn explain(&self, instances: &Instances, plans: &[Plan]) -> Result<Vec<Explanation>, Error> {
-        let (instances, kept) = (self.conform(instances)?, &self.pipeline.kept);
+        let (instances, kept) = (self.conformed(instances)?, &self.pipeline.kept);
         let explain = |(row, plan): (usize, &Plan)| {
             let mut plan = plan.clone();
             for step in plan.cores.iter_mut().flatten() {

@@ -41,7 +41,13 @@ pub fn scenario(instances: usize, seed: u64) -> Scenario {
                 200.0
             };
             let values = vec![size * slowness * rng.gen_range(0.8..1.2)];
-            runs.push(RunRecord { instance, algorithm, repetition: 1, values, status: Status::Ok });
+            runs.push(RunRecord {
+                instance,
+                algorithm,
+                repetition: 1,
+                values: values.into(),
+                status: Status::Ok,
+            });
         }
         let values = vec![kind as f64 + rng.gen_range(0.0..0.1), size, rng.r#gen()];
         let (statuses, costs) = (vec![Status::Ok; 3], vec![0.1, 0.1, CUTOFF / 2.0]);

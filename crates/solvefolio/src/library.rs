@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 use solvefolio_sat::DEMO_SCENARIO;
-use solvefolio_scenario::{self as scenario, aslib, files, names};
+use solvefolio_scenario::{self as scenario, aslib, files, limits, names};
 
 /// The name of the scenario that is built in.
 const DEMO: &str = "demo";
@@ -160,7 +160,7 @@ fn download(
 ) -> Result<(), ureq::Error> {
     let body = agent.get(url).call()?.into_body();
     // Counted after decompression. One byte too many makes the file's reader refuse it.
-    let mut body = watch(body.content_length(), Box::new(body.into_reader().take(files::TABLE_LIMIT + 1)));
+    let mut body = watch(body.content_length(), Box::new(body.into_reader().take(limits::TABLE_BYTES + 1)));
     let mut file = File::create(path)?;
     io::copy(&mut body, &mut file)?;
     Ok(file.sync_all()?)

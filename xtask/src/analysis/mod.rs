@@ -2,7 +2,7 @@
 
 mod install;
 mod overhead;
-mod python;
+pub mod python;
 
 pub use python::test as test_python;
 

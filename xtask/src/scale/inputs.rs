@@ -1,14 +1,77 @@
-//! Time and peak memory of the command line as its input grows.
+//! Generated inputs of three sizes. No default was chosen on them.
 
+use std::fs::{self, File};
+use std::io::{BufWriter, Write};
 use std::path::Path;
-use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use itertools::Itertools;
 use rand::Rng;
 use solvefolio_scenario::*;
 
-use crate::support::{binary, print_header, print_row, shared, timed};
+use crate::formulas::generators::random_ksat;
+
+pub struct Size {
+    pub name: &'static str,
+    instances: usize,
+    algorithms: usize,
+    features: usize,
+    clauses: usize,
+}
+
+pub const SIZES: [Size; 3] = [
+    Size { name: "small", instances: 1000, algorithms: 20, features: 100, clauses: 50_000 },
+    Size { name: "large", instances: 10_000, algorithms: 200, features: 1000, clauses: 5_000_000 },
+    Size { name: "tenfold", instances: 100_000, algorithms: 200, features: 1000, clauses: 50_000_000 },
+];
+
+impl Size {
+    /// Writes one scenario as `aslib`, and as `runs.csv` with `features.csv`, and writes `formula.cnf`. Inputs that
+    /// are there already stay, and the folders that jobs write are removed.
+    pub fn prepare(&self, folder: &Path) -> Result<()> {
+        for written in
+            ["out-tables", "out-aslib"].map(|name| folder.join(name)).iter().filter(|path| path.exists())
+        {
+            fs::remove_dir_all(written)?;
+        }
+        if folder.exists() {
+            return Ok(());
+        }
+        files::create_folder_atomically(folder, |folder| {
+            let scenario = generated(self.instances, self.algorithms, self.features);
+            aslib::write(&scenario, &folder.join("aslib"))?;
+            let runs = scenario.runs.chunks(self.algorithms).map(|runs| runs.iter().map(|run| run.values[0]));
+            write_wide(&folder.join("runs.csv"), &scenario, scenario.algorithms.iter(), runs)?;
+            let FeatureTable { schema, records } = &scenario.features;
+            let values = records.iter().map(|record| record.values.iter().copied());
+            write_wide(
+                &folder.join("features.csv"),
+                &scenario,
+                schema.features.iter().map(|f| &f.name),
+                values,
+            )?;
+            // So few clauses per variable leave a solver nothing to search for, and `solve` only its own work.
+            let formula = random_ksat(3, self.clauses / 2, self.clauses, 1);
+            Ok(formula.write(&mut File::create(folder.join("formula.cnf"))?)?)
+        })
+    }
+}
+
+fn write_wide<'a>(
+    path: &Path,
+    scenario: &Scenario,
+    columns: impl Iterator<Item = &'a String>,
+    rows: impl Iterator<Item = impl Iterator<Item = f64>>,
+) -> Result<()> {
+    let mut out = BufWriter::new(File::create(path)?);
+    writeln!(out, "instance,{}", columns.format(","))?;
+    scenario
+        .instances
+        .iter()
+        .zip(rows)
+        .try_for_each(|(name, row)| writeln!(out, "{name},{}", row.format(",")))?;
+    Ok(out.flush()?)
+}
 
 /// Log runtimes are random linear functions of five hidden traits, of which the features are noisy mixtures.
 fn generated(instances: usize, algorithms: usize, features: usize) -> Scenario {
@@ -25,7 +88,7 @@ fn generated(instances: usize, algorithms: usize, features: usize) -> Scenario {
             instance,
             algorithm,
             repetition: 1,
-            values: vec![(time.min(100.0) * 1e3).round() / 1e3],
+            values: [(time.min(100.0) * 1e3).round() / 1e3].into(),
             status,
         }
     };
@@ -50,70 +113,4 @@ fn generated(instances: usize, algorithms: usize, features: usize) -> Scenario {
         },
         ..Default::default()
     }
-}
-
-pub fn bench() -> Result<()> {
-    let (binary, scratch) = (binary()?, tempfile::tempdir()?);
-    let measure = |command: &str, scenario: &Path| -> Result<String> {
-        let mut time = Command::new("time");
-        time.current_dir(&scratch)
-            .args(["-f", "%M", "-o", "peak"])
-            .arg(&binary)
-            .args(command.split(' '))
-            .arg(scenario);
-        let seconds = timed(&mut time).context("this needs GNU time")?.1;
-        let kilobytes: f64 = std::fs::read_to_string(scratch.path().join("peak"))?.trim().parse()?;
-        Ok(format!("{seconds:.1} s, {:.0} MB", kilobytes / 1e3))
-    };
-
-    let commands = [
-        "evaluate",
-        "evaluate --selector pairwise-classification",
-        "train -o model",
-        "predict model",
-        "online",
-    ];
-    print_header(
-        &["Instances, algorithms, features".into()]
-            .into_iter()
-            .chain(commands.map(|c| format!("`{c}`")))
-            .collect_vec(),
-    );
-    for (instances, algorithms, features) in [(1000, 8, 50), (4000, 8, 50), (16_000, 8, 50)] {
-        let folder = scratch.path().join("scenario");
-        aslib::write(&generated(instances, algorithms, features), &folder)?;
-        let cells: Vec<_> = commands.into_iter().map(|command| measure(command, &folder)).try_collect()?;
-        print_row(&[vec![format!("{instances}, {algorithms}, {features}")], cells].concat());
-    }
-
-    let real = shared().join("aslib/SAT12-ALL");
-    println!();
-    for selector in ["pairwise-classification", "pairwise-regression"] {
-        println!(
-            "- All 465 pairs of SAT12-ALL, `{selector}`: {}.",
-            measure(&format!("evaluate --selector {selector}"), &real)?
-        );
-    }
-    measure("train -o model", &real)?;
-    let known = Instances::new(
-        &["one".into()],
-        &FeatureTable { records: Vec::new(), ..aslib::read(&real)?.features },
-    );
-    let names = known.schema.features.iter().map(|feature| &feature.name);
-    std::fs::write(
-        scratch.path().join("one.csv"),
-        format!("instance,{}\none{}\n", names.format(","), ",1".repeat(known.values.len())),
-    )?;
-    let median = |command: &mut Command| -> Result<f64> {
-        let seconds: Vec<f64> = (0..5).map(|_| timed(command).map(|(_, seconds)| seconds)).try_collect()?;
-        Ok(seconds.into_iter().sorted_by(f64::total_cmp).nth(2).unwrap_or_default())
-    };
-    let ours = median(Command::new(&binary).current_dir(&scratch).args(["predict", "model", "one.csv"]))?;
-    let theirs = median(super::peer::python()?().args(["peer.py", "--help"]))?;
-    println!(
-        "- Loading SAT12-ALL's default model and predicting one instance: {:.1} ms, {:.1}% of ASF's start-up of {theirs:.2} s.",
-        ours * 1e3,
-        ours / theirs * 100.0
-    );
-    Ok(())
 }

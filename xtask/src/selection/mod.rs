@@ -1,9 +1,8 @@
 //! Tasks on selectors.
 
 mod online;
-mod peer;
+pub mod peer;
 mod quality;
-mod scale;
 
 use std::path::PathBuf;
 
@@ -25,8 +24,6 @@ pub enum Task {
     BenchAblation(Scenarios),
     /// Online selection from a cold start, from a model, and under drift
     BenchOnline(Scenarios),
-    /// Time and memory as the input grows, and start-up time
-    BenchScale,
 }
 
 #[derive(clap::Args)]
@@ -44,7 +41,6 @@ impl Task {
             Self::BenchDefault(scenarios) => quality::default(&scenarios.datasets()?),
             Self::BenchAblation(scenarios) => quality::ablation(&scenarios.datasets()?),
             Self::BenchOnline(scenarios) => online::bench(&scenarios.datasets()?),
-            Self::BenchScale => scale::bench(),
         }
     }
 }

@@ -11,7 +11,7 @@ use std::sync::{Mutex, PoisonError};
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use solvefolio_scenario::{Problem, Status, files};
+use solvefolio_scenario::{Problem, Status, files, limits};
 
 use super::Terms;
 use crate::{Clock, Error, Measured, Outcome, features};
@@ -122,7 +122,7 @@ impl Journal {
         let mut entries = HashMap::new();
         for (batch, path) in self.batches()? {
             if batch >= first && path.extension().is_some_and(|extension| extension == "jsonl") {
-                let found = parse(&files::read_bytes(&path, files::TABLE_LIMIT)?, &path)?;
+                let found = parse(&files::read_bytes(&path, limits::TABLE_BYTES)?, &path)?;
                 entries.extend(found.into_iter().map(|entry| (entry.key.clone(), entry)));
             }
         }

@@ -8,7 +8,7 @@ use std::time::{Duration, SystemTime};
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use solvefolio_scenario::{Problem, files};
+use solvefolio_scenario::{Problem, files, limits};
 
 use super::journal::Journal;
 use super::{Collection, Job, Work};
@@ -175,7 +175,7 @@ impl Collection {
 pub fn run_slurm_task(order: &Path, task: usize) -> Result<(), Error> {
     let damaged = |cause: String| Problem::new(order, None, cause);
     let Order { work, journal, batch, tasks } =
-        serde_json::from_slice(&files::read_bytes(order, files::TABLE_LIMIT)?)
+        serde_json::from_slice(&files::read_bytes(order, limits::TABLE_BYTES)?)
             .map_err(|error| damaged(error.to_string()))?;
     let jobs = tasks.get(task).ok_or_else(|| damaged(format!("has no task {task}")))?;
     let writer = journal.writer(batch, task);

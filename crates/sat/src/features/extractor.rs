@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
-use solvefolio_scenario::{Error, FeatureRecord, FeatureSchema, Status, files};
+use solvefolio_scenario::{Error, FeatureRecord, FeatureSchema, Status, limits};
 
 use super::work::Deadline;
 use super::{EXTRACTOR, Findings, Method, Scanner, Step, base};
@@ -131,10 +131,10 @@ impl Extractor {
     fn keep_pipe(&mut self) -> Result<(), Error> {
         if self.piped.is_none() && self.formula.is_none() && !input::can_reopen(&self.path) {
             let mut bytes = Vec::new();
-            let mut pipe = input::open_raw(&self.path)?.take(files::TABLE_LIMIT);
+            let mut pipe = input::open_raw(&self.path)?.take(limits::TABLE_BYTES);
             pipe.read_to_end(&mut bytes).map_err(Error::io(&self.path))?;
             if pipe.limit() == 0 {
-                let limit = files::TABLE_LIMIT >> 30;
+                let limit = limits::TABLE_BYTES.div_ceil(1 << 30);
                 return Err(Error::Unusable(format!(
                     "more than the limit of {limit} GiB from a pipe; use a file"
                 )));

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use crate::limits::{MOST_COLUMNS, MOST_LEVELS};
+
 /// A line's number, counted from 1, and what is wrong with it.
 pub type SyntaxError = (usize, String);
 
@@ -36,6 +38,9 @@ pub fn header<'a>(lines: &mut impl Iterator<Item = (usize, &'a str)>) -> Result<
         let (keyword, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         match keyword.to_ascii_lowercase().as_str() {
             "@relation" => {}
+            "@attribute" if attributes.len() == MOST_COLUMNS => {
+                return Err((number, format!("more than the limit of {MOST_COLUMNS} columns")));
+            }
             "@attribute" => attributes.push(attribute(number, rest).map_err(|cause| (number, cause))?),
             // Anything may follow, as in CPMP-2015.
             data if data.starts_with("@data") => return Ok(attributes),
@@ -70,6 +75,9 @@ pub fn cells<'a>(mut line: &'a str, out: &mut Vec<Cow<'a, str>>) -> Result<(), S
         let rest = rest.trim_ascii_start();
         if !rest.is_empty() && !rest.starts_with(',') {
             return Err(format!("expected a comma after the quoted value '{cell}'"));
+        }
+        if out.len() == MOST_LEVELS {
+            return Err(format!("more than the limit of {MOST_LEVELS} values in one line"));
         }
         out.push(cell);
         match rest.strip_prefix(',') {

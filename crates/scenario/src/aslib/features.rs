@@ -72,6 +72,7 @@ impl Reader<'_> {
         }
         let steps = declared.steps.len();
         let whole = self.folder.read_rows(file, |row| {
+            let mut values = Vec::with_capacity(columns.len());
             let value = |(&column, levels): (&usize, &mut Interner)| {
                 let text = row.text(column);
                 match (&file.attributes[column].kind, levels) {
@@ -88,10 +89,13 @@ impl Reader<'_> {
                         .ok_or_else(|| row.complaint(column, "a declared level")),
                 }
             };
+            for cell in columns.iter().zip(&mut levels) {
+                values.push(value(cell)?);
+            }
             let record = FeatureRecord {
                 subject: self.names.intern(row.text(name)),
                 repetition: row.count(repetition)?,
-                values: columns.iter().zip(&mut levels).map(value).try_collect()?,
+                values,
                 statuses: vec![Status::Ok; steps],
                 costs: vec![f64::NAN; steps],
             };

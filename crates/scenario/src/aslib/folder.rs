@@ -7,10 +7,10 @@ use itertools::Itertools;
 
 use super::arff::{self, Attribute, Kind};
 use crate::names::{self, Interner};
-use crate::{Error, Problem, Status, files};
+use crate::{Error, Problem, Status, files, limits};
 
 /// Reading a file stops after this many bad rows.
-const MOST_BAD_ROWS: usize = 100;
+pub const MOST_BAD_ROWS: usize = 100;
 
 pub struct Folder {
     pub path: PathBuf,
@@ -60,7 +60,7 @@ impl Folder {
     }
 
     pub fn table(&mut self, file: &str) -> Option<Table> {
-        let text = self.text(file, files::TABLE_LIMIT)?;
+        let text = self.text(file, limits::TABLE_BYTES)?;
         let header = arff::header(&mut arff::lines(&text));
         let attributes = header.map_err(|(line, cause)| self.error(file, line, cause)).ok()?;
         if let Some(twice) = attributes.iter().duplicates_by(|attribute| &attribute.name).next() {

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::folder::Folder;
+use super::folder::{Folder, MOST_BAD_ROWS};
 use crate::names::{self, Interner};
 use crate::{Measure, RunRecord};
 
@@ -52,12 +52,9 @@ pub fn read(folder: &mut Folder, measures: &[Measure]) -> Option<Runs> {
         folder.error(FILE, None, "there is no run");
         return None;
     }
-    let order = (0..lines.len()).sorted_by_key(|&run| key(&runs.records[run])).collect_vec();
-    for (&first, &again) in order.iter().tuple_windows() {
-        if key(&runs.records[first]) == key(&runs.records[again]) {
-            let message = format!("the same instance, algorithm and repetition as on line {}", lines[first]);
-            folder.error(FILE, lines[again], message);
-        }
+    for (first, again) in RunRecord::repeats(&runs.records).into_iter().take(MOST_BAD_ROWS) {
+        let message = format!("the same instance, algorithm and repetition as on line {}", lines[first]);
+        folder.error(FILE, lines[again], message);
     }
     if !whole {
         return None;
@@ -66,15 +63,11 @@ pub fn read(folder: &mut Folder, measures: &[Measure]) -> Option<Runs> {
     Some(runs)
 }
 
-fn key(run: &RunRecord) -> (usize, usize, u32) {
-    (run.algorithm, run.instance, run.repetition)
-}
-
 /// A file cut short shows here, so a missing run is an error and not just unsolved.
 fn report_missing(folder: &mut Folder, runs: &Runs) {
     const MOST_ALGORITHMS: usize = 100;
     let mut tried = vec![Vec::new(); runs.algorithms.names().len()];
-    runs.records.iter().for_each(|run| tried[run.algorithm].push(run.instance));
+    runs.records.iter().for_each(|run| tried[run.algorithm].push(run.instance as u32));
     for instances in &mut tried {
         instances.sort_unstable();
         instances.dedup();
@@ -82,7 +75,8 @@ fn report_missing(folder: &mut Folder, runs: &Runs) {
     let all = runs.instances.names();
     let incomplete = runs.algorithms.names().iter().zip(&tried).filter(|(_, tried)| tried.len() < all.len());
     for (algorithm, tried) in incomplete.take(MOST_ALGORITHMS) {
-        let absent = (0..all.len()).filter(|row| tried.binary_search(row).is_err()).map(|row| &all[row]);
+        let absent =
+            (0..all.len()).filter(|&row| tried.binary_search(&(row as u32)).is_err()).map(|row| &all[row]);
         folder.error(
             FILE,
             None,

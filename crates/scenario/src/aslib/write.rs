@@ -94,7 +94,7 @@ impl Writer<'_> {
             instance: cell / algorithms.len(),
             algorithm: cell % algorithms.len(),
             repetition: 1,
-            values: vec![f64::NAN; measures.len()],
+            values: smallvec::smallvec![f64::NAN; measures.len()],
             status: Status::NotApplicable,
         });
         let mut columns = vec![text("instance_id"), numeric("repetition"), text("algorithm")];

@@ -12,11 +12,14 @@ pub(super) enum Cell<'a> {
 }
 
 impl<'a> Cell<'a> {
+    pub fn of_number(number: f64) -> Self {
+        if number.is_nan() { Self::Missing } else { Self::Number(number) }
+    }
+
     pub fn of(text: &'a str) -> Self {
         let with_comma = || text.contains(',').then(|| text.replacen(',', ".", 1).parse().ok()).flatten();
         match text.parse::<f64>().ok().or_else(with_comma) {
-            Some(number) if number.is_nan() => Self::Missing,
-            Some(number) => Self::Number(number),
+            Some(number) => Self::of_number(number),
             None if MISSING.iter().any(|marker| marker.eq_ignore_ascii_case(text)) => Self::Missing,
             None => Self::Text(text),
         }

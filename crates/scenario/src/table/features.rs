@@ -3,12 +3,12 @@
 use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
+use rayon::prelude::*;
 
 use super::cell::Cell;
-use super::layout::Row;
 use super::role::Role;
 use super::roster::{Entry, Roster, outline};
-use super::sheet::Sheet;
+use super::sheet::{Row, Sheet};
 use super::status;
 use crate::names::listed;
 use crate::{Error, Feature, FeatureRecord, FeatureSchema, FeatureStep, FeatureTable, Problem, Status};
@@ -42,7 +42,7 @@ impl<'a> FeatureSheets<'a> {
     /// Everyone who has a row of values.
     pub fn roster(&self) -> Result<Roster, Error> {
         let key = (self.key)(self.values)?;
-        Ok(Roster::of(self.values.rows.iter().map(|row| row.cell(key))))
+        Ok(Roster::of(self.values.rows().map(|row| row.cell(key))))
     }
 
     /// The features, by their content: a column that is mostly text is nominal.
@@ -50,24 +50,24 @@ impl<'a> FeatureSheets<'a> {
         let sheet = self.values;
         let feature = |column: usize| {
             let census = sheet.census(column);
-            let cells = sheet.rows.iter().map(|row| row.cell(column));
+            let cells = sheet.rows().map(|row| row.cell(column));
             let levels = cells.filter(|text| Cell::of(text) != Cell::Missing).map(String::from);
             let levels =
                 if census.texts > census.numbers { levels.sorted().dedup().collect() } else { vec![] };
             Feature { name: sheet.name(column).into(), levels }
         };
-        Ok(self.columns(sheet)?.into_iter().map(feature).collect())
+        Ok(self.columns(sheet)?.into_par_iter().map(feature).collect())
     }
 
     /// Like [`features`](Self::features), without text from which nothing can be learned, such as remarks.
     pub fn informative_features(&self, warnings: &mut Vec<Problem>) -> Result<Vec<Feature>, Error> {
-        let rows = &self.values.rows;
+        let rows = || self.values.rows();
         let features = self.features()?;
         let columns = self.values.columns_named(features.iter().map(|feature| &feature.name))?;
         let (kept, idle): (Vec<_>, Vec<_>) =
             features.into_iter().zip(columns).partition(|(feature, column)| {
-                let is_constant = || rows.iter().map(|row| row.cell(*column)).all_equal();
-                feature.levels.is_empty() || !(feature.levels.len() == rows.len() || is_constant())
+                let is_constant = || rows().map(|row| row.cell(*column)).all_equal();
+                feature.levels.is_empty() || !(feature.levels.len() == rows().len() || is_constant())
             });
         if !idle.is_empty() {
             let names = idle.iter().map(|(feature, _)| &feature.name).collect_vec();
@@ -117,15 +117,20 @@ impl<'a> FeatureSheets<'a> {
         let columns = self.values.columns_named(schema.features.iter().map(|feature| &feature.name))?;
         let numeric = columns.iter().zip(&schema.features).filter(|(_, feature)| feature.levels.is_empty());
         self.values.check_decimal_marks(&numeric.map(|(&column, _)| column).collect_vec())?;
-        let mut records = Vec::new();
-        for Entry { subject, repetition, row } in self.join(self.values, roster, "no features", warnings)? {
+        let record = |Entry { subject, repetition, row }| {
             let cells = columns.iter().zip(&schema.features);
-            let values =
-                cells.map(|(&column, feature)| value(self.values, row, column, feature)).try_collect()?;
+            let mut values = Vec::with_capacity(columns.len());
+            for (&column, feature) in cells {
+                values.push(value(self.values, row, column, feature)?);
+            }
             let (statuses, costs) =
                 (vec![Status::Ok; schema.steps.len()], vec![f64::NAN; schema.steps.len()]);
-            records.push(FeatureRecord { subject, repetition, values, statuses, costs });
-        }
+            Ok(FeatureRecord { subject, repetition, values, statuses, costs })
+        };
+        let entries = self.join(self.values, roster, "no features", warnings)?;
+        // In two steps, so that the error is that of the first bad row.
+        let records: Vec<Result<_, Error>> = entries.into_par_iter().map(record).collect();
+        let records = records.into_iter().try_collect()?;
 
         let mut table = FeatureTable { schema, records };
         if let Some(sheet) = self.costs {
@@ -196,7 +201,7 @@ pub(super) fn split_accounts(sheet: &Sheet) -> Result<Option<[Sheet; 3]>, Error>
     }))
 }
 
-fn value(sheet: &Sheet, row: &Row, column: usize, feature: &Feature) -> Result<f64, Error> {
+fn value(sheet: &Sheet, row: Row, column: usize, feature: &Feature) -> Result<f64, Error> {
     if feature.levels.is_empty() {
         return sheet.number(row, column);
     }
@@ -213,14 +218,14 @@ fn fill(
     table: &mut FeatureTable,
     sheet: &Sheet,
     entries: Vec<Entry>,
-    set: impl Fn(&mut FeatureRecord, usize, &Row, usize) -> Result<(), Error>,
+    set: impl Fn(&mut FeatureRecord, usize, Row, usize) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let columns = sheet.columns_named(table.schema.steps.iter().map(|step| &step.name))?;
     let repeats = sheet.column(Role::Repetition).is_some();
     let rows: HashMap<_, _> =
         entries.iter().map(|entry| ((entry.subject, entry.repetition), entry.row)).collect();
     for record in &mut table.records {
-        let Some(row) = rows.get(&(record.subject, if repeats { record.repetition } else { 1 })) else {
+        let Some(&row) = rows.get(&(record.subject, if repeats { record.repetition } else { 1 })) else {
             continue;
         };
         columns.iter().enumerate().try_for_each(|(step, &column)| set(record, step, row, column))?;

@@ -5,10 +5,9 @@ use std::collections::HashMap;
 use itertools::Itertools;
 
 use super::cell::Cell;
-use super::layout::Row;
 use super::role::{Role, bare};
 use super::roster::{self, Roster};
-use super::sheet::Sheet;
+use super::sheet::{Row, Sheet};
 use crate::{DEFAULT_FOLDS, Error, Folds, Problem, Scenario};
 
 /// Replaces the folds of `scenario` by those in `folds`, or by seeded ones that keep `groups` together.
@@ -36,7 +35,7 @@ pub fn assign_folds(
     }
     for labels in &scenario.folds {
         let mut homes = HashMap::new();
-        for ((group, fold), row) in groups.iter().zip(labels).zip(&rows) {
+        for ((group, fold), &row) in groups.iter().zip(labels).zip(&rows) {
             if *homes.entry(group).or_insert(fold) != fold {
                 return Err(sheet.fault(row, format!("the given folds split the group '{group}'")));
             }
@@ -55,7 +54,7 @@ fn read_folds(sheet: &Sheet, roster: &Roster, warnings: &mut Vec<Problem>) -> Re
         columns.push(only_column(sheet, &taken, "fold")?);
     }
     let repetitions = rows_by_instance(sheet, roster, repetition, warnings)?;
-    let folds = |(rows, column): (&Vec<&Row>, usize)| Ok(roster::numbered(&labels(sheet, rows, column)?));
+    let folds = |(rows, column): (&Vec<Row>, usize)| Ok(roster::numbered(&labels(sheet, rows, column)?));
     repetitions.iter().cartesian_product(columns).map(folds).collect()
 }
 
@@ -70,7 +69,7 @@ fn rows_by_instance<'a>(
     roster: &Roster,
     repetition: Option<usize>,
     warnings: &mut Vec<Problem>,
-) -> Result<Vec<Vec<&'a Row>>, Error> {
+) -> Result<Vec<Vec<Row<'a>>>, Error> {
     let mut entries = roster.join(sheet, sheet.instance_column()?, repetition, warnings)?;
     entries.sort_by_key(|entry| (entry.repetition, entry.subject));
     let complete = |entries: &[roster::Entry<'a>]| match roster.absent(entries) {
@@ -82,8 +81,8 @@ fn rows_by_instance<'a>(
     entries.chunk_by(|a, b| a.repetition == b.repetition).map(complete).collect()
 }
 
-fn labels<'a>(sheet: &Sheet, rows: &[&'a Row], column: usize) -> Result<Vec<&'a str>, Error> {
-    let label = |row: &&'a Row| match Cell::of(row.cell(column)) {
+fn labels<'a>(sheet: &Sheet, rows: &[Row<'a>], column: usize) -> Result<Vec<&'a str>, Error> {
+    let label = |&row: &Row<'a>| match row.content(column) {
         Cell::Missing => Err(sheet.fault(row, format!("no value in column '{}'", sheet.name(column)))),
         _ => Ok(row.cell(column)),
     };

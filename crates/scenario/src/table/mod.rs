@@ -1,11 +1,13 @@
 //! Scenarios from CSV tables and back, and plans as JSON schedules.
 
 mod cell;
+mod column;
 mod description;
 mod features;
 mod folder;
 mod folds;
 mod layout;
+mod lines;
 mod role;
 mod roster;
 mod runs;
@@ -17,6 +19,7 @@ mod tests;
 
 use std::path::Path;
 
+pub use self::column::Column;
 use self::features::FeatureSheets;
 pub use self::folder::{is_folder, read_folder, write_folder};
 pub use self::folds::assign_folds;

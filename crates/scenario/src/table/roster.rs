@@ -7,9 +7,8 @@ use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
 use super::cell::Cell;
-use super::layout::Row;
 use super::role::{Role, bare};
-use super::sheet::Sheet;
+use super::sheet::{Row, Sheet};
 use crate::names::{Interner, listed};
 use crate::{Error, Problem};
 
@@ -53,13 +52,13 @@ impl Roster {
         warnings: &mut Vec<Problem>,
     ) -> Result<Vec<Entry<'a>>, Error> {
         let (mut entries, mut strangers, mut lines) = (Vec::new(), Vec::new(), HashMap::new());
-        for (row, repetition) in sheet.rows.iter().zip(repetitions(sheet, repetition)) {
+        for (row, repetition) in sheet.rows().zip(repetitions(sheet, repetition)) {
             let name = sheet.label(row, key, "instance")?;
             let Some(subject) = self.composed.get(&composed(name)) else {
                 strangers.push(name);
                 continue;
             };
-            if let Some(line) = lines.insert((subject, repetition), row.line) {
+            if let Some(line) = lines.insert((subject, repetition), row.line()) {
                 return Err(sheet.fault(row, format!("'{name}' is also on line {line}")));
             }
             entries.push(Entry { subject, repetition, row });
@@ -68,7 +67,7 @@ impl Roster {
             let (own, wanted) = (strangers[0], self.names.first().map_or("", String::as_str));
             let cause =
                 format!("no name here is in the table of runs: compare '{own}' with '{wanted}' there");
-            return Err(sheet.fault(&sheet.rows[0], cause));
+            return Err(sheet.fault(sheet.row(0), cause));
         }
         if !strangers.is_empty() {
             let strangers = strangers.into_iter().unique().collect_vec();
@@ -91,13 +90,13 @@ impl Roster {
 pub(super) struct Entry<'a> {
     pub subject: usize,
     pub repetition: u32,
-    pub row: &'a Row,
+    pub row: Row<'a>,
 }
 
 /// Each row's repetition, counted from 1.
 pub(super) fn repetitions(sheet: &Sheet, column: Option<usize>) -> Vec<u32> {
-    let Some(column) = column else { return vec![1; sheet.rows.len()] };
-    let labels = sheet.rows.iter().map(|row| row.cell(column)).collect_vec();
+    let Some(column) = column else { return vec![1; sheet.rows().len()] };
+    let labels = sheet.rows().map(|row| row.cell(column)).collect_vec();
     if Role::Repetition.matches(sheet.name(column)) { numbered(&labels) } else { ranked(&labels) }
 }
 

@@ -1,20 +1,20 @@
 //! Tables of runs: wide, with a column per algorithm, or long, with a row per run.
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
+use rayon::prelude::*;
+use smallvec::smallvec;
 
 use super::cell::Cell;
-use super::layout::Row;
 use super::role::{Role, bare};
 use super::roster::{self, Roster};
-use super::sheet::Sheet;
+use super::sheet::{Row, Sheet};
 use super::status;
+use crate::limits::MOST_PAIRS;
 use crate::names::{self, listed};
 use crate::{Error, Measure, Problem, RunRecord, Status};
-
-/// Losses are held for all pairs, also those without a run, so a short table could ask for any memory.
-const MOST_PAIRS: usize = 100_000_000;
 
 /// What the numbers in a table of runs are. It is never guessed.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,8 +46,6 @@ pub(super) struct Runs {
     pub algorithms: Roster,
     pub measures: Vec<Measure>,
     pub records: Vec<RunRecord>,
-    /// The line of each instance, algorithm and repetition.
-    lines: HashMap<(usize, usize, u32), usize>,
 }
 
 impl Runs {
@@ -88,14 +86,14 @@ impl Runs {
     ) -> Result<Self, Error> {
         let repetition = sheet.column(Role::Repetition);
         let holds_runs = |&column: &usize| {
-            let is_run = |row: &Row| match Cell::of(row.cell(column)) {
+            let is_run = |row: Row| match row.content(column) {
                 Cell::Text(word) => status::failure(word).is_some(),
                 _ => true,
             };
-            sheet.rows.iter().all(is_run) || sheet.census(column).numbers > 0
+            sheet.census(column).numbers > 0 || sheet.rows().all(is_run)
         };
         let (columns, texts): (Vec<_>, Vec<_>) =
-            sheet.other_columns(&[Some(key), repetition]).into_iter().partition(holds_runs);
+            sheet.other_columns(&[Some(key), repetition]).into_par_iter().partition(holds_runs);
         if columns.is_empty() {
             return Err(sheet.header_fault("no column holds numbers"));
         }
@@ -106,18 +104,18 @@ impl Runs {
         sheet.check_decimal_marks(&columns)?;
         let mut runs = Self { measures: vec![measure], ..Self::default() };
         let algorithms = columns.iter().map(|&column| runs.algorithms.add(sheet.name(column))).collect_vec();
-        for (row, repetition) in sheet.rows.iter().zip(roster::repetitions(sheet, repetition)) {
+        for (row, repetition) in sheet.rows().zip(roster::repetitions(sheet, repetition)) {
             let instance = runs.instances.add(sheet.label(row, key, "instance")?);
             for (&column, &algorithm) in columns.iter().zip(&algorithms) {
                 let (value, status) = status::outcome(sheet, row, column, None, cutoff)?;
                 runs.add(
                     sheet,
                     row,
-                    RunRecord { instance, algorithm, repetition, values: vec![value], status },
+                    RunRecord { instance, algorithm, repetition, values: smallvec![value], status },
                 )?;
             }
         }
-        Ok(runs)
+        runs.without_repeats(sheet)
     }
 
     /// Reads a long table that has a column for each of `measures`. `cutoff` is that of the first.
@@ -131,7 +129,7 @@ impl Runs {
         let said = role(Role::Status).or(role(Role::Solved));
         sheet.check_decimal_marks(&columns)?;
         let mut runs = Self { measures, ..Self::default() };
-        for (row, repetition) in sheet.rows.iter().zip(roster::repetitions(sheet, role(Role::Trial))) {
+        for (row, repetition) in sheet.rows().zip(roster::repetitions(sheet, role(Role::Trial))) {
             let instance = runs.instances.add(sheet.label(row, key, "instance")?);
             let solver = sheet.label(row, solver, "algorithm")?;
             let algorithm = match configuration.map(|column| row.cell(column)) {
@@ -146,21 +144,26 @@ impl Runs {
             let values = std::iter::once(Ok(first)).chain(rest).try_collect()?;
             runs.add(sheet, row, RunRecord { instance, algorithm, repetition, values, status })?;
         }
-        Ok(runs)
+        runs.without_repeats(sheet)
     }
 
-    fn add(&mut self, sheet: &Sheet, row: &Row, run: RunRecord) -> Result<(), Error> {
-        if let Some(line) = self.lines.insert((run.instance, run.algorithm, run.repetition), row.line) {
-            let run = self.describe(run.instance, run.algorithm);
-            let fix = "remove one, or tell them apart in a column 'repetition'";
-            return Err(sheet.fault(row, format!("the run of {run} is also on line {line}; {fix}")));
-        }
+    fn add(&mut self, sheet: &Sheet, row: Row, run: RunRecord) -> Result<(), Error> {
         if self.instances.names.len() * self.algorithms.names.len() > MOST_PAIRS {
             return Err(sheet
                 .fault(row, format!("more than the limit of {MOST_PAIRS} pairs of instance and algorithm")));
         }
         self.records.push(run);
         Ok(())
+    }
+
+    /// Each row of `sheet` gave equally many runs.
+    fn without_repeats(self, sheet: &Sheet) -> Result<Self, Error> {
+        let Some(&(first, again)) = RunRecord::repeats(&self.records).first() else { return Ok(self) };
+        let row = |run: usize| sheet.row(run / (self.records.len() / sheet.rows().len()));
+        let (run, line) =
+            (self.describe(self.records[first].instance, self.records[first].algorithm), row(first).line());
+        let fix = "remove one, or tell them apart in a column 'repetition'";
+        Err(sheet.fault(row(again), format!("the run of {run} is also on line {line}; {fix}")))
     }
 
     fn describe(&self, instance: usize, algorithm: usize) -> String {
@@ -170,7 +173,8 @@ impl Runs {
     /// Two names that look alike and share no instance are one algorithm, typed in two ways.
     fn refuse_misspelt_algorithm(&self, sheet: &Sheet) -> Result<(), Error> {
         let names = &self.algorithms.names;
-        let ran = self.records.iter().map(|run| (run.algorithm, run.instance)).into_group_map();
+        let ran =
+            LazyCell::new(|| self.records.iter().map(|run| (run.algorithm, run.instance)).into_group_map());
         let mut first_spellings = HashMap::new();
         for (algorithm, name) in names.iter().enumerate() {
             let Some(other) = first_spellings.insert(roster::outline(name), algorithm) else { continue };
@@ -179,7 +183,7 @@ impl Runs {
                 let row = self.records.iter().position(|run| run.algorithm == algorithm).unwrap_or(0);
                 let cause =
                     format!("'{name}' looks like '{}' spelt another way; make them alike", names[other]);
-                return Err(sheet.fault(&sheet.rows[row], cause));
+                return Err(sheet.fault(sheet.row(row), cause));
             }
         }
         Ok(())
@@ -189,23 +193,26 @@ impl Runs {
     fn gaps(&self, sheet: &Sheet) -> Option<Problem> {
         let is_known =
             |run: &&RunRecord| !run.values[0].is_nan() || ![Status::Ok, Status::Other].contains(&run.status);
-        let known: HashSet<_> =
-            self.records.iter().filter(is_known).map(|run| (run.instance, run.algorithm)).collect();
-        let (instances, algorithms) = (self.instances.names.len(), self.algorithms.names.len());
-        let first = (0..instances).cartesian_product(0..algorithms).find(|pair| !known.contains(pair))?;
+        let algorithms = self.algorithms.names.len();
+        let mut known = vec![false; self.instances.names.len() * algorithms];
+        self.records
+            .iter()
+            .filter(is_known)
+            .for_each(|run| known[run.instance * algorithms + run.algorithm] = true);
+        let first = known.iter().position(|known| !known)?;
         let counted_as = if self.measures[0].runtime { "unsolved" } else { "the worst on their instance" };
         Some(sheet.remark(format!(
             "{} of {} runs have no value and count as {counted_as}, such as {}",
-            instances * algorithms - known.len(),
-            instances * algorithms,
-            self.describe(first.0, first.1)
+            known.iter().filter(|known| !**known).count(),
+            known.len(),
+            self.describe(first / algorithms, first % algorithms)
         )))
     }
 }
 
 fn refuse_summary_row(sheet: &Sheet, key: usize) -> Result<(), Error> {
     const SUMMARIES: [&str; 6] = ["total", "totals", "grandtotal", "sum", "mean", "average"];
-    match sheet.rows.last() {
+    match sheet.rows().next_back() {
         Some(row) if SUMMARIES.contains(&bare(row.cell(key)).as_str()) => {
             let name = row.cell(key);
             Err(sheet

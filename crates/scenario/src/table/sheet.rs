@@ -2,50 +2,85 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use csv::StringRecord;
 use itertools::Itertools;
+use rayon::prelude::*;
 
 use super::cell::{self, Cell};
-use super::layout::{Layout, Row};
+use super::column::{Census, Column, Texts};
+use super::layout::Layout;
+use super::lines::{self, Line};
 use super::role::{Role, bare};
+use crate::limits::{MOST_COLUMNS, TABLE_BYTES};
 use crate::{Error, Problem, files};
-
-/// The most columns that a table may have.
-const MOST_COLUMNS: usize = 100_000;
 
 /// A table whose cells are not yet given a meaning.
 #[derive(Clone, Debug)]
 pub struct Sheet {
     path: PathBuf,
     separator: u8,
-    header: Row,
-    pub(super) rows: Vec<Row>,
+    header: Line,
+    /// The line on which each row starts.
+    lines: Vec<usize>,
+    columns: Vec<Arc<Column>>,
 }
 
-/// How many cells of a column hold what.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Census {
-    pub numbers: usize,
-    pub texts: usize,
+/// One row of a [`Sheet`].
+#[derive(Clone, Copy)]
+pub(super) struct Row<'a> {
+    sheet: &'a Sheet,
+    index: usize,
+}
+
+impl<'a> Row<'a> {
+    pub fn line(self) -> usize {
+        self.sheet.lines[self.index]
+    }
+
+    pub fn cell(self, column: usize) -> &'a str {
+        self.sheet.columns[column].text(self.index)
+    }
+
+    pub fn content(self, column: usize) -> Cell<'a> {
+        self.sheet.columns[column].cell(self.index)
+    }
 }
 
 impl Sheet {
     /// Reads a file with commas, semicolons, tabs or spaces between its cells.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        Self::parse(path, &files::read_text(path, files::TABLE_LIMIT)?)
+        Self::parse(path, &files::read_text(path, TABLE_BYTES)?)
     }
 
     /// Like [`read`](Self::read), for the `text` of the file at `path`.
     pub fn parse(path: &Path, text: &str) -> Result<Self, Error> {
-        let Some(Layout { separator, header, rows }) = Layout::find(text) else {
+        if let Some(line) = lines::first_too_wide(text, MOST_COLUMNS) {
+            return Err(
+                Problem::new(path, line, format!("more than the limit of {MOST_COLUMNS} columns")).into()
+            );
+        }
+        let Some(layout) = Layout::find(text) else {
             let cause = match text.trim() {
                 "" => "the file is empty",
                 _ => "no header found; the first row must name each column, as in 'instance,first,second'",
             };
             return Err(Problem::new(path, 1, cause).into());
         };
-        Self { path: path.into(), separator, header, rows }.checked()
+        let (separator, header) = (layout.separator, layout.header.clone());
+        let (mut lines, mut texts) = (Vec::new(), vec![Texts::default(); header.extent()]);
+        layout.try_for_each(|row| {
+            let (width, count) = (texts.len(), row.cells.len());
+            if !row.fits(width) {
+                let cause = format!("the header names {width} columns, but this row has {count}");
+                return Err(Problem::new(path, row.number, cause));
+            }
+            texts.iter_mut().zip(row.cells()).for_each(|(texts, cell)| texts.push(cell));
+            lines.push(row.number);
+            Ok(())
+        })?;
+        let columns = texts.into_iter().map(|texts| Column::new(texts).into()).collect();
+        Self { path: path.into(), separator, header, lines, columns }.checked()
     }
 
     /// A table that is already cut into cells. Messages call it `label`, and count its header as line 1.
@@ -54,57 +89,54 @@ impl Sheet {
         header: &[String],
         rows: impl Iterator<Item = Vec<String>>,
     ) -> Result<Self, Error> {
-        let header = Row { line: 1, cells: header.into() };
-        let rows =
-            rows.zip(2..).map(|(cells, line)| Row { line, cells: StringRecord::from(cells) }).collect();
-        Self { path: label.into(), separator: b',', header, rows }.checked()
+        let rows = rows.collect_vec();
+        let width = rows.iter().map(Vec::len).fold(header.len(), usize::max);
+        let column = |column: usize| Column::of_texts(rows.iter().filter_map(|row| row.get(column)));
+        Self::of_columns(label, header, (0..width).map(column).collect())
+    }
+
+    /// Like [`new`](Self::new), from columns.
+    pub fn of_columns(label: &str, header: &[String], columns: Vec<Column>) -> Result<Self, Error> {
+        let length = columns.iter().map(Column::len).all_equal_value();
+        let (Ok(length), true) = (length, columns.len() == header.len()) else {
+            return Err(Error::Unusable(format!(
+                "{label}: each row needs one cell for each name in the header"
+            )));
+        };
+        let (lines, columns) = ((2..).take(length).collect(), columns.into_iter().map(Arc::new).collect());
+        let header = Line { number: 1, cells: header.into() };
+        Self { path: label.into(), separator: b',', header, lines, columns }.checked()
     }
 
     fn checked(self) -> Result<Self, Error> {
-        let width = self.width();
-        if width > MOST_COLUMNS {
-            return Err(self.header_fault(format!("more than the limit of {MOST_COLUMNS} columns")));
-        }
-        if self.rows.is_empty() {
+        if self.lines.is_empty() {
             return Err(self.header_fault("there is no row below the header"));
         }
         let mut seen = HashSet::new();
         if let Some(name) = self.header.cells.iter().find(|name| !name.is_empty() && !seen.insert(*name)) {
             return Err(self.header_fault(format!("two columns are named '{name}'")));
         }
-        let unnamed = (1..width).filter(|&column| self.name(column).is_empty()).collect_vec();
-        for row in &self.rows {
-            if row.cells.len() < width || row.extent() > width {
-                let count = row.cells.len();
-                return Err(
-                    self.fault(row, format!("the header names {width} columns, but this row has {count}"))
-                );
-            }
-            if let Some(column) = unnamed.iter().find(|&&column| !row.cell(column).is_empty()) {
-                return Err(self.header_fault(format!("column {} has values but no name", column + 1)));
-            }
+        let has_values = |&column: &usize| self.rows().any(|row| !row.cell(column).is_empty());
+        match (1..self.width()).filter(|&column| self.name(column).is_empty()).find(has_values) {
+            Some(column) => Err(self.header_fault(format!("column {} has values but no name", column + 1))),
+            None => Ok(self),
         }
-        Ok(self)
     }
 
     /// The `kept` columns, and after them the `renamed` ones under their new names.
     pub(super) fn select(&self, kept: &[usize], renamed: &[(usize, &str)]) -> Self {
-        let columns = kept
-            .iter()
-            .map(|&column| (column, self.name(column)))
-            .chain(renamed.iter().copied())
-            .collect_vec();
-        let header = Row { line: self.header.line, cells: columns.iter().map(|(_, name)| name).collect() };
-        let row = |row: &Row| Row {
-            line: row.line,
-            cells: columns.iter().map(|&(column, _)| row.cell(column)).collect(),
-        };
-        Self {
-            path: self.path.clone(),
-            separator: self.separator,
-            header,
-            rows: self.rows.iter().map(row).collect(),
-        }
+        let named = kept.iter().map(|&column| (column, self.name(column))).chain(renamed.iter().copied());
+        let (columns, names): (_, Vec<_>) =
+            named.map(|(column, name)| (self.columns[column].clone(), name)).unzip();
+        Self { header: Line { cells: names.into(), ..self.header }, columns, ..self.clone() }
+    }
+
+    pub(super) fn row(&self, index: usize) -> Row<'_> {
+        Row { sheet: self, index }
+    }
+
+    pub(super) fn rows(&self) -> impl ExactSizeIterator<Item = Row<'_>> + DoubleEndedIterator + Clone {
+        (0..self.lines.len()).map(|index| self.row(index))
     }
 
     pub(super) fn path(&self) -> &Path {
@@ -112,23 +144,23 @@ impl Sheet {
     }
 
     fn width(&self) -> usize {
-        self.header.extent()
+        self.columns.len()
     }
 
     pub(super) fn name(&self, column: usize) -> &str {
-        self.header.cell(column)
+        &self.header.cells[column]
     }
 
     pub(super) fn remark(&self, message: impl Into<String>) -> Problem {
         Problem::new(&self.path, None, message)
     }
 
-    pub(super) fn fault(&self, row: &Row, message: impl Into<String>) -> Error {
-        Problem::new(&self.path, row.line, message).into()
+    pub(super) fn fault(&self, row: Row, message: impl Into<String>) -> Error {
+        Problem::new(&self.path, row.line(), message).into()
     }
 
     pub(super) fn header_fault(&self, message: impl Into<String>) -> Error {
-        self.fault(&self.header, message)
+        Problem::new(&self.path, self.header.number, message).into()
     }
 
     /// The named columns but for `taken`. Row numbers that pandas left behind are none of them.
@@ -161,15 +193,16 @@ impl Sheet {
     pub(super) fn instance_column(&self) -> Result<usize, Error> {
         let algorithm = self.column(Role::Algorithm);
         let is_text = |&column: &usize| Some(column) != algorithm && self.census(column).texts > 0;
-        let is_whole = |&column: &usize| self.rows.iter().all(|row| row.cell(column).parse::<u64>().is_ok());
-        let is_distinct = |&column: &usize| {
-            self.rows.len() > 1 && self.rows.iter().map(|row| row.cell(column)).all_unique()
-        };
+        let is_whole = |&column: &usize| self.rows().all(|row| row.cell(column).parse::<u64>().is_ok());
+        let is_distinct =
+            |&column: &usize| self.lines.len() > 1 && self.rows().map(|row| row.cell(column)).all_unique();
         (self.column(Role::Instance))
             .or_else(|| Some(0).filter(|first| self.name(0).is_empty() && is_text(first)))
             .or_else(|| self.column(Role::Identifier).filter(|column| *column == 0 || is_text(column)))
             .or_else(|| {
-                Some(1).filter(|second| self.name(0).is_empty() && is_text(second) && is_distinct(second))
+                Some(1).filter(|second| {
+                    self.width() > 1 && self.name(0).is_empty() && is_text(second) && is_distinct(second)
+                })
             })
             .or_else(|| Some(0).filter(|first| is_text(first) || is_whole(first)))
             .or_else(|| (0..self.width()).filter(is_text).exactly_one().ok())
@@ -177,27 +210,19 @@ impl Sheet {
     }
 
     /// The cell that names an instance or algorithm.
-    pub(super) fn label<'a>(&self, row: &'a Row, column: usize, kind: &str) -> Result<&'a str, Error> {
+    pub(super) fn label<'a>(&self, row: Row<'a>, column: usize, kind: &str) -> Result<&'a str, Error> {
         Some(row.cell(column))
             .filter(|label| !label.is_empty())
             .ok_or_else(|| self.fault(row, format!("the row names no {kind} in column {}", column + 1)))
     }
 
     pub(super) fn census(&self, column: usize) -> Census {
-        let mut census = Census::default();
-        for row in &self.rows {
-            match Cell::of(row.cell(column)) {
-                Cell::Missing => {}
-                Cell::Text(text) if !cell::is_dressed_number(text) => census.texts += 1,
-                _ => census.numbers += 1,
-            }
-        }
-        census
+        self.columns[column].census()
     }
 
     /// A cell of a column that has passed [`check_decimal_marks`](Self::check_decimal_marks); NaN if missing.
-    pub(super) fn number(&self, row: &Row, column: usize) -> Result<f64, Error> {
-        match Cell::of(row.cell(column)) {
+    pub(super) fn number(&self, row: Row, column: usize) -> Result<f64, Error> {
+        match row.content(column) {
             Cell::Missing => Ok(f64::NAN),
             Cell::Number(number) => Ok(number),
             Cell::Text(text) => {
@@ -213,17 +238,19 @@ impl Sheet {
 
     /// Refuses numbers in which a comma or a point might set off thousands.
     pub(super) fn check_decimal_marks(&self, columns: &[usize]) -> Result<(), Error> {
-        let with = |mark: char| {
-            let cells = self.rows.iter().flat_map(|row| columns.iter().map(move |&c| (row, row.cell(c))));
-            cells.filter(move |(_, text)| text.contains(mark) && matches!(Cell::of(text), Cell::Number(_)))
+        let censuses: Vec<_> = columns.par_iter().map(|&column| (column, self.census(column))).collect();
+        let first = |mark: fn(&Census) -> Option<usize>| {
+            let (row, column) =
+                censuses.iter().filter_map(|(column, census)| Some((mark(census)?, *column))).min()?;
+            Some((self.row(row), self.row(row).cell(column)))
         };
-        let Some((row, comma)) = with(',').next() else { return Ok(()) };
-        let doubt = match with('.').next() {
+        let Some((row, comma)) = first(|census| census.comma) else { return Ok(()) };
+        let doubt = match first(|census| census.point) {
             Some((other, point)) => {
-                format!("'{comma}' has a comma, but '{point}' on line {} a point", other.line)
+                format!("'{comma}' has a comma, but '{point}' on line {} a point", other.line())
             }
             // Spreadsheets use semicolons where the comma is the decimal mark.
-            None if self.separator != b';' && with(',').all(|(_, text)| cell::may_group_thousands(text)) => {
+            None if self.separator != b';' && !censuses.iter().any(|(_, census)| census.decimal_comma) => {
                 format!("the comma in '{comma}' may be a decimal mark or set off thousands")
             }
             None => return Ok(()),

@@ -1,13 +1,16 @@
 //! How a run ended, from the words and numbers in its row.
 
 use super::cell::Cell;
-use super::layout::Row;
 use super::role::{Role, bare};
-use super::sheet::Sheet;
+use super::sheet::{Row, Sheet};
 use crate::{Error, Status};
 
 /// The status that `word` stands for, in ASlib's terms, StarExec's or everyday ones.
 pub(super) fn parse(word: &str) -> Option<Status> {
+    // Most files use ASlib's own words, and tables of runs are long.
+    if let Ok(status) = word.parse() {
+        return Some(status);
+    }
     // StarExec's result where there is none.
     let word = if word == "--" { "other".into() } else { bare(word) };
     let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| word.starts_with(prefix));
@@ -57,14 +60,14 @@ fn of_flag(word: &str) -> Option<Status> {
 /// What the `status` and `answer` columns say. A run that is complete may still have given no right answer.
 pub(super) fn stated(
     sheet: &Sheet,
-    row: &Row,
+    row: Row,
     status: Option<usize>,
     answer: Option<usize>,
 ) -> Result<Option<Status>, Error> {
     let stated = match status.map(|column| (column, row.cell(column))) {
         Some((column, word)) if Cell::of(word) != Cell::Missing => {
-            let is_flag = Role::Solved.matches(sheet.name(column));
-            let status = parse(word).or_else(|| of_flag(word).filter(|_| is_flag));
+            let is_flag = || Role::Solved.matches(sheet.name(column));
+            let status = parse(word).or_else(|| of_flag(word).filter(|_| is_flag()));
             let cause = || format!("unknown status '{word}'; use ok, timeout, memout, crash or other");
             Some(status.ok_or_else(|| sheet.fault(row, cause()))?)
         }
@@ -79,17 +82,16 @@ pub(super) fn stated(
 /// The value and status of a run. Its cell may hold a word such as `timeout` in place of a number.
 pub(super) fn outcome(
     sheet: &Sheet,
-    row: &Row,
+    row: Row,
     column: usize,
     stated: Option<Status>,
     cutoff: Option<f64>,
 ) -> Result<(f64, Status), Error> {
-    if let Cell::Text(word) = Cell::of(row.cell(column))
-        && let Some(failure) = failure(word)
-    {
-        return Ok((f64::NAN, failure));
-    }
-    let value = sheet.number(row, column)?;
+    let value = match row.content(column) {
+        Cell::Number(value) => value,
+        Cell::Text(word) if let Some(failure) = failure(word) => return Ok((f64::NAN, failure)),
+        _ => sheet.number(row, column)?,
+    };
     let status = stated.unwrap_or(match cutoff {
         _ if value.is_nan() => Status::Other,
         Some(cutoff) if value >= cutoff => Status::Timeout,

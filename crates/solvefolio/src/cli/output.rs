@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::ops::ControlFlow;
+use std::time::Duration;
 
 use comfy_table::{CellAlignment, Table, presets};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -27,14 +28,20 @@ pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
-/// A bar of `length` ticks, drawn only on a terminal and cleared when dropped.
+/// A bar of `length` ticks.
 pub fn progress(message: impl Into<String>, length: usize) -> ProgressBar {
+    shown(ProgressBar::new(length as u64), "{wide_bar} {pos}/{len}, {eta} left", message.into())
+}
+
+/// Draws `bar` only on a terminal, keeps it moving between its ticks, and clears it when it is dropped.
+pub fn shown(bar: ProgressBar, template: &str, message: String) -> ProgressBar {
     let style =
-        ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}, {eta} left").expect("a valid template");
-    ProgressBar::new(length as u64)
-        .with_style(style)
-        .with_message(message.into())
-        .with_finish(ProgressFinish::AndClear)
+        ProgressStyle::with_template(&format!("{{spinner}} {{msg}} {template}")).expect("a valid template");
+    let bar = bar.with_style(style).with_message(message).with_finish(ProgressFinish::AndClear);
+    if !bar.is_hidden() {
+        bar.enable_steady_tick(Duration::from_millis(200));
+    }
+    bar
 }
 
 /// A callback that advances `bar`, and never asks to stop.
@@ -45,11 +52,10 @@ pub fn ticking(bar: &ProgressBar) -> impl Fn() -> ControlFlow<()> + Sync {
     }
 }
 
-/// A sign of life during work of unknown length, drawn only on a terminal and cleared when dropped.
-pub fn spinner(message: &'static str) -> ProgressBar {
-    let spinner = ProgressBar::new_spinner().with_message(message).with_finish(ProgressFinish::AndClear);
-    spinner.enable_steady_tick(std::time::Duration::from_millis(200));
-    spinner
+/// Shows a sign of life during `work` of unknown length.
+pub fn busy<T>(message: impl Into<String>, work: impl FnOnce() -> T) -> T {
+    let _spinner = shown(ProgressBar::new_spinner(), "{elapsed}", message.into());
+    work()
 }
 
 /// Aligned columns: the first `labels` to the left, and numbers after them to the right.

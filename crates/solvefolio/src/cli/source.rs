@@ -83,7 +83,10 @@ impl Source {
     /// The errors, and the warnings with all that is legal but suspect.
     pub fn check(&self) -> Result<(Vec<Problem>, Vec<Problem>)> {
         if !self.is_tables() {
-            let aslib::Inspection { errors, warnings, .. } = aslib::check(&locate(self.path())?);
+            let aslib::Inspection { errors, warnings, .. } = {
+                let folder = locate(self.path())?;
+                output::busy("checking", || aslib::check(&folder))
+            };
             if !errors.is_empty()
                 || [&self.data.folds, &self.data.groups] == [&None; 2] && self.data.cutoff.is_none()
             {
@@ -92,7 +95,7 @@ impl Source {
         }
         match self.data.load(self.scenario.as_deref()) {
             Ok(Loaded { scenario, mut warnings }) => {
-                let suspicions = aslib::suspicions(&scenario).into_iter();
+                let suspicions = output::busy("checking", || aslib::suspicions(&scenario)).into_iter();
                 warnings.extend(suspicions.map(|message| Problem::new(self.path(), None, message)));
                 Ok((Vec::new(), warnings))
             }
@@ -146,7 +149,7 @@ impl DataArgs {
     fn load(&self, scenario: Option<&Path>) -> Result<Loaded> {
         let mut loaded = match (scenario, &self.performance) {
             (Some(scenario), _) => self.folder(scenario)?,
-            (None, Some(performance)) => self.tables(performance)?,
+            (None, Some(performance)) => output::busy("reading", || self.tables(performance))?,
             (None, None) => bail!("give a scenario, or --performance"),
         };
         let (folds, groups) = (sheet(&self.folds)?, sheet(&self.groups)?);
@@ -165,7 +168,7 @@ impl DataArgs {
             "{} is a file; give a table of runs as --performance",
             scenario.display()
         );
-        let mut loaded = solvefolio::load_folder(locate(scenario)?)?;
+        let mut loaded = load(scenario)?;
         if let Some(cutoff) = self.cutoff {
             let Scenario { name, measures, cutoff: own, .. } = &mut loaded.scenario;
             ensure!(
@@ -206,7 +209,7 @@ impl DataArgs {
         if self.performance.is_some() && self.features.is_none() {
             output::note("warning: without --features, a selector cannot tell instances apart");
         }
-        Ok(Dataset::new(scenario, &self.scoring())?)
+        Ok(output::busy("scoring the runs", || Dataset::new(scenario, &self.scoring()))?)
     }
 
     fn check_output(&self, output: &Path) -> Result<()> {
@@ -230,7 +233,12 @@ fn with_warnings_shown(Loaded { scenario, warnings }: Loaded) -> Scenario {
 
 /// Reads the scenario that a folder or name stands for, and shows the warnings.
 pub fn read(scenario: &Path) -> Result<Scenario> {
-    Ok(with_warnings_shown(solvefolio::load_folder(locate(scenario)?)?))
+    Ok(with_warnings_shown(load(scenario)?))
+}
+
+fn load(scenario: &Path) -> Result<Loaded> {
+    let folder = locate(scenario)?;
+    Ok(output::busy("reading", || solvefolio::load_folder(folder))?)
 }
 
 /// The folder that a folder or name stands for, downloaded if need be.

@@ -31,7 +31,7 @@ impl Convert {
     pub fn run(self, global: &Global) -> Result<()> {
         let scenario = self.source.scenario()?;
         let format = self.to.unwrap_or(if self.source.is_tables() { Format::Aslib } else { Format::Csv });
-        solvefolio::save(&scenario, &self.output, format)?;
+        output::busy("writing", || solvefolio::save(&scenario, &self.output, format))?;
         let (instances, algorithms) = (scenario.instances.len(), scenario.algorithms.len());
         let (features, folder) = (scenario.features.schema.features.len(), self.output.display().to_string());
         if global.json {

@@ -1,6 +1,5 @@
 //! `report`: one self-contained HTML page.
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -47,22 +46,19 @@ impl Report {
         let selectors = self.contenders.configs(&USUAL_SELECTORS)?;
         let mut studies = Vec::new();
         for scenario in self.sources.scenarios()? {
-            let mut study = Study::new(&scenario, &self.sources.scoring())?;
+            let mut study =
+                output::busy("studying the runs", || Study::new(&scenario, &self.sources.scoring()))?;
             for (name, config) in &selectors {
                 if study.has_features() && Entry::named(&config.selector)?.about.applies_to(study.data()) {
                     let folds = self.folds.folds(study.data(), global)?;
                     let bar = output::progress(format!("{} {name}", scenario.name), folds.splits().len());
-                    let tick = || {
-                        bar.inc(1);
-                        ControlFlow::Continue(())
-                    };
-                    study.evaluate(name, config, &folds, global.seed, &tick)?;
+                    study.evaluate(name, config, &folds, global.seed, &output::ticking(&bar))?;
                 }
             }
             studies.push(study);
         }
 
-        let report = solvefolio_report::Report::new(&studies, global.seed)?;
+        let report = output::busy("analysing", || solvefolio_report::Report::new(&studies, global.seed))?;
         let mut pages = vec![(self.output.clone(), report.html())];
         if let Some(folder) = &self.export {
             pages.extend(report.files().into_iter().map(|(name, text)| (folder.join(name), text)));

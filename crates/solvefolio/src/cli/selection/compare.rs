@@ -71,7 +71,7 @@ impl Compare {
         let borrowed = results
             .iter()
             .map(|(data, losses)| (*data, losses.iter().map(|(label, l)| (*label, l)).collect()));
-        let comparison = compare(&borrowed.collect_vec(), global.seed);
+        let comparison = output::busy("comparing", || compare(&borrowed.collect_vec(), global.seed));
         if global.json { output::print_json(&comparison) } else { Ok(output::print(table(&comparison))?) }
     }
 }

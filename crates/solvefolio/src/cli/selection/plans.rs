@@ -6,6 +6,8 @@ use anyhow::Result;
 use itertools::Itertools;
 use solvefolio_scenario::{FeatureSchema, Instances, Plan, Slot, Step, files, table, write_plans};
 
+use crate::output;
+
 /// Writes plans, each with its row in `instances`: as CSV, or as JSON schedules if `path` ends in `.json`.
 pub fn write<'a>(
     path: &Path,
@@ -13,12 +15,13 @@ pub fn write<'a>(
     algorithms: &[String],
     plans: impl Iterator<Item = (usize, &'a Plan)> + Clone,
 ) -> Result<()> {
-    Ok(files::write_atomically(path, |out| match path.extension() {
+    let write = |out: &mut dyn std::io::Write| match path.extension() {
         Some(extension) if extension.eq_ignore_ascii_case("json") => {
             table::write_schedules(out, instances, algorithms, plans)
         }
         _ => write_plans(out, instances, algorithms, plans),
-    })?)
+    };
+    Ok(output::busy("writing", || files::write_atomically(path, write))?)
 }
 
 /// One core's steps, such as "clasp for 2 s, then features Pre + Basic, then kissat".

@@ -1,11 +1,13 @@
 //! `predict`: a model's plans for new instances.
 
+use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
+use rayon::prelude::*;
 use serde::Serialize;
-use solvefolio_scenario::{Instances, Plan, Step, names, table};
+use solvefolio_scenario::{Instances, Plan, Scenario, names, table};
 use solvefolio_select::{Explanation, Forecast, Model};
 
 use super::plans;
@@ -63,16 +65,10 @@ impl Predict {
             ensure!(seconds.is_normal() && seconds > 0.0, "--timeout must be a positive number of seconds");
             ensure!(resources.cutoff.replace(seconds).is_some(), "--timeout needs a model of runtimes");
         }
-        let is_table = self.features.exists() && !self.features.is_dir()
-            || self.features.extension().is_some_and(|e| e == "csv");
-        let scenario =
-            if is_table { table::read_features(&self.features)? } else { source::read(&self.features)? };
-        let instances = model.conform(&Instances::new(&scenario.instances, &scenario.features));
-        let instances = instances.with_context(|| self.features.display().to_string())?;
-        let plans = model.plan(&instances, &resources)?;
-        let explanations = if self.explain { model.explain(&instances, &plans)? } else { Vec::new() };
-        // In the order of the user's file.
-        let rows = instances.rows_of(&scenario.instances);
+        let (instances, rows) = self.instances(&model)?;
+        let plans = output::busy("planning", || model.plan(&instances, &resources))?;
+        let explain = || output::busy("explaining", || model.explain(&instances, &plans));
+        let explanations = if self.explain { explain()? } else { Vec::new() };
         if let Some(path) = &self.plans {
             plans::write(path, &instances, &model.algorithms, rows.iter().map(|&row| (row, &plans[row])))?;
         }
@@ -86,10 +82,31 @@ impl Predict {
         if global.json {
             return output::print_json(&predictions.collect_vec());
         }
-        for (&row, prediction) in rows.iter().zip(predictions) {
-            output::print(describe(&model, &plans[row], &prediction).join("\n  "))?;
-        }
-        Ok(())
+        let (predictions, mut out) =
+            (rows.iter().zip(predictions).collect_vec(), BufWriter::new(io::stdout().lock()));
+        let describe =
+            |(row, prediction): &(&usize, _)| describe(&model, &plans[**row], prediction).join("\n  ");
+        let texts: Vec<_> = output::busy("writing", || predictions.par_iter().map(describe).collect());
+        texts.iter().try_for_each(|text| writeln!(out, "{text}"))?;
+        Ok(out.flush()?)
+    }
+
+    /// The instances in the model's columns, and their rows in the order of the user's file.
+    fn instances(&self, model: &Model) -> Result<(Instances, Vec<usize>)> {
+        let is_table = self.features.exists() && !self.features.is_dir()
+            || self.features.extension().is_some_and(|e| e == "csv");
+        let Scenario { instances: names, features, .. } = match is_table {
+            true => output::busy("reading", || table::read_features(&self.features))?,
+            false => source::read(&self.features)?,
+        };
+        let instances = output::busy("reading", || {
+            let own = Instances::new(&names, &features);
+            drop(features);
+            model.conform(&own)
+        });
+        let instances = instances.with_context(|| self.features.display().to_string())?;
+        let rows = instances.rows_of(&names);
+        Ok((instances, rows))
     }
 }
 
@@ -106,8 +123,7 @@ fn planned_steps<'a>(model: &'a Model, plan: &Plan) -> Vec<PlannedStep<'a>> {
 fn describe(model: &Model, plan: &Plan, prediction: &Prediction) -> Vec<String> {
     let mut lines =
         vec![format!("{}: main choice {}", prediction.instance, prediction.algorithm.unwrap_or("none"))];
-    let busy = plan.cores.iter().filter(|steps| steps.iter().any(|step| matches!(step, Step::Run(_))));
-    for (core, steps) in busy.enumerate() {
+    for (core, steps) in plan.busy_cores() {
         let label = if plan.cores.len() > 1 { format!("core {core}") } else { "plan".into() };
         lines.push(format!("{label}: {}", plans::describe(steps, &model.schema, &model.algorithms)));
     }

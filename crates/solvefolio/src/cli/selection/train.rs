@@ -30,11 +30,11 @@ impl Train {
         let config = self.selector.config()?;
         self.source.check_output(&self.output)?;
         let data = self.source.dataset()?;
-        let spinner = output::spinner("training");
-        let model = Model::train(&data, &config, global.seed)?;
-        let bytes = model.to_bytes()?;
-        files::write_atomically(&self.output, |out| out.write_all(&bytes))?;
-        drop(spinner);
+        let model = output::busy("training", || Model::train(&data, &config, global.seed))?;
+        output::busy("writing", || {
+            let bytes = model.to_bytes()?;
+            anyhow::Ok(files::write_atomically(&self.output, |out| out.write_all(&bytes))?)
+        })?;
 
         let steps = model.steps().into_iter().map(|step| &model.schema.steps[step].name).collect_vec();
         let (path, selector, instances) = (self.output.to_string_lossy(), &config.selector, data.len());

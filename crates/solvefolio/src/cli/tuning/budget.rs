@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 use solvefolio_learn::search;
@@ -48,9 +48,11 @@ pub struct Meter(ProgressBar);
 
 impl Meter {
     pub fn new() -> Self {
-        let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%, {eta} left")
-            .expect("a valid template");
-        Self(output::progress("trial 1", TICKS).with_style(style))
+        Self(output::shown(
+            ProgressBar::new(TICKS as u64),
+            "{wide_bar} {percent}%, {eta} left",
+            "trial 1".into(),
+        ))
     }
 
     pub fn show(&self, trials: usize, used: f64) {
