@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::forest::Layouts;
-use crate::ranks::{MOST_FEATURES, Ranking, standardise};
+use crate::ranks::{MOST_FEATURES, Ranking, ranks, standardise};
 
 /// Columns are ranked this many at a time, so that each cache line of the values is fetched about once.
 const BLOCK: usize = 16;
@@ -39,11 +39,9 @@ pub struct Inputs {
 impl Encoder {
     /// Encodes a row as wide as those of the training data.
     pub fn encode(&self, values: &[f64]) -> Point {
-        let encode = |&(column, ref ranking): &(usize, Ranking)| {
-            (ranking.rank(values[column]), ranking.impute(values[column]))
-        };
-        let (ranks, imputed) = self.columns.iter().map(encode).unzip();
-        Point { ranks, imputed }
+        let pair = |index: usize| (&self.columns[index].1, values[self.columns[index].0]);
+        let imputed = (0..self.columns.len()).map(pair).map(|(ranking, value)| ranking.impute(value)).collect();
+        Point { ranks: ranks(self.columns.len(), pair), imputed }
     }
 
     /// For each encoded feature, its column in the original values. Constant columns are left out.
@@ -60,7 +58,7 @@ fn rank_columns(values: ArrayView2<f64>, columns: &[usize]) -> Vec<((usize, Rank
     }
     let ranked = columns.iter().zip(gathered.rows()).filter_map(|(&column, values)| {
         let ranking = Ranking::fit(values)?;
-        let ranks = values.iter().map(|&value| ranking.rank(value)).collect();
+        let ranks = ranks(values.len(), |row| (&ranking, values[row]));
         Some(((column, ranking), ranks))
     });
     ranked.collect()

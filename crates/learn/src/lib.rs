@@ -7,6 +7,7 @@ mod clusters;
 mod forest;
 mod inputs;
 mod models;
+mod nearest;
 mod neural;
 mod ranks;
 mod reduce;
@@ -16,6 +17,7 @@ pub use clusters::{Clusters, squared_distance};
 pub use forest::{Forest, ForestSettings, NeighbourForest, OutOfBag, Sampling, Splits};
 pub use inputs::{Encoder, Inputs, Point};
 pub use models::{Learner, ModelKind, ModelSettings, Predict, Predictor, Task, TaskKind};
+pub use nearest::NearestRows;
 pub use neural::{ConvNet, IMAGE_SIDE};
 pub use reduce::{Projection, most_informative};
 

@@ -58,13 +58,49 @@ impl Ranking {
     }
 
     pub fn rank(&self, value: f64) -> u16 {
-        if value.is_nan() { self.missing } else { self.ranks[self.cuts.partition_point(|&cut| cut < value)] }
+        let [rank] = search([(self, value)]);
+        rank
     }
+}
+
+/// The rank of each of `count` pairs of a ranking and a value.
+#[inline(always)]
+pub fn ranks<'a>(count: usize, pair: impl Fn(usize) -> (&'a Ranking, f64)) -> Vec<u16> {
+    const AT_ONCE: usize = 8;
+    let mut ranks = Vec::with_capacity(count + AT_ONCE);
+    for start in (0..count).step_by(AT_ONCE) {
+        ranks.extend(search::<AT_ONCE>(std::array::from_fn(|lane| pair((start + lane).min(count - 1)))));
+    }
+    ranks.truncate(count);
+    ranks
+}
+
+/// Several binary searches in step and without branches, so that their waits for memory overlap.
+#[inline(always)]
+fn search<const N: usize>(pairs: [(&Ranking, f64); N]) -> [u16; N] {
+    let longest = pairs.iter().map(|(ranking, _)| ranking.cuts.len()).max().unwrap_or(0);
+    let (mut below, mut step) = ([0; N], (longest + 1).next_power_of_two() / 2);
+    while step > 0 {
+        for (below, (ranking, value)) in below.iter_mut().zip(pairs) {
+            let cut = ranking.cuts.get(*below + step - 1).unwrap_or(&f64::INFINITY);
+            *below += std::hint::select_unpredictable(*cut < value, step, 0);
+        }
+        step /= 2;
+    }
+    std::array::from_fn(|lane| {
+        let (ranking, value) = pairs[lane];
+        if value.is_nan() { ranking.missing } else { ranking.ranks[below[lane]] }
+    })
 }
 
 /// A rank as a number with mean 0 and, without ties, variance 1.
 pub fn standardise(rank: u16) -> f64 {
     (f64::from(rank) / f64::from(LEVELS) - 0.5) * 12f64.sqrt()
+}
+
+/// The inverse of [`standardise`].
+pub fn unstandardise(value: f64) -> u16 {
+    (((value / 12f64.sqrt() + 0.5) * f64::from(LEVELS)).round() as u16).min(LEVELS)
 }
 
 #[cfg(test)]

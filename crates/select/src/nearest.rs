@@ -1,16 +1,16 @@
 //! The losses of the training instances nearest to a new one.
 
-use itertools::Itertools;
+
 use ndarray::{Array2, Axis};
 use serde::{Deserialize, Serialize};
-use solvefolio_learn::{Inputs, Point, squared_distance};
+use solvefolio_learn::{Inputs, NearestRows, Point};
 
 use crate::registry::Job;
 
-/// Searches all instances: with dozens of features, an index would visit nearly all of them too.
+
 #[derive(Serialize, Deserialize)]
 pub struct Nearest {
-    points: Vec<Vec<f64>>,
+    rows: NearestRows,
     loss: Array2<f64>,
     count: usize,
 }
@@ -18,9 +18,7 @@ pub struct Nearest {
 impl Nearest {
     /// Unless the job says otherwise, consults half the square root of the number of instances.
     pub fn new(job: &Job, inputs: &Inputs) -> Self {
-        let points = inputs.standardised().outer_iter().map(|row| row.to_vec()).collect();
-        Self {
-            points,
+        Self { rows: NearestRows::new(inputs),
             loss: job.data.loss.clone(),
             count: job.config.neighbours.unwrap_or(inputs.len().isqrt().div_ceil(2)),
         }
@@ -28,14 +26,6 @@ impl Nearest {
 
     /// Shape (neighbours, algorithms).
     pub fn losses(&self, point: &Point) -> Array2<f64> {
-        let point = point.standardised();
-        // The bits of numbers that are not negative sort as the numbers do.
-        let distances = self.points.iter().map(|other| squared_distance(other, &point).to_bits());
-        let rows = distances
-            .zip(0..)
-            .k_smallest(self.count.min(self.points.len()))
-            .map(|(_, row)| row)
-            .collect_vec();
-        self.loss.select(Axis(0), &rows)
+        self.loss.select(Axis(0), &self.rows.find(point, self.count))
     }
 }

@@ -1,6 +1,7 @@
 //! What goes around every built-in selector: a subset of the algorithms, and a pre-solving schedule.
 
 use itertools::Itertools;
+use ndarray::Array1;
 use solvefolio_learn::Learner;
 use solvefolio_scenario::{Dataset, Decision, Observation, Policy, Schedule};
 
@@ -64,14 +65,20 @@ impl Policy for Pipeline {
 pub fn best_subset(data: &Dataset, size: usize) -> Vec<usize> {
     let (mut kept, mut best) = (Vec::new(), vec![f64::INFINITY; data.len()]);
     let overall = targets::ascending(&targets::mean_loss(data));
+    // An instance on which a kept algorithm is best adds the same to every total.
+    let (mut open, lowest) = ((0..data.len()).collect_vec(), data.virtual_best());
     while kept.len() < size.min(data.algorithms.len()) {
-        let mut totals = vec![0.0; data.algorithms.len()];
-        for (losses, &best) in data.loss.rows().into_iter().zip(&best) {
-            totals.iter_mut().zip(losses).for_each(|(total, loss)| *total += loss.min(best));
+        let mut totals = Array1::<f64>::zeros(data.algorithms.len());
+        for &row in &open {
+            let (losses, best) = (data.loss.row(row), best[row]);
+            totals.zip_mut_with(&losses, |total, &loss| *total += if loss < best { loss } else { best });
         }
         kept.iter().for_each(|&algorithm| totals[algorithm] = f64::INFINITY);
         let next = overall.iter().copied().min_by(|&a, &b| totals[a].total_cmp(&totals[b])).unwrap_or(0);
-        best.iter_mut().zip(data.loss.column(next)).for_each(|(best, &loss)| *best = best.min(loss));
+        open.retain(|&row| {
+            best[row] = best[row].min(data.loss[[row, next]]);
+            best[row] > lowest[row]
+        });
         kept.push(next);
     }
     kept

@@ -98,8 +98,9 @@ pub fn targets(data: &Dataset) -> Array2<f64> {
         return centred(&closeness, 1.0) * wins(&closeness);
     };
     let timeouts = data.loss.mapv(|loss| f64::from(!data.objective.solves(loss)));
-    let logs =
-        data.loss.mapv(|loss| 1.5 * libm::log(loss.min(cutoff) / cutoff + INSTANT) / -libm::log(INSTANT));
+    let log = |loss: f64| 1.5 * libm::log(loss / cutoff + INSTANT) / -libm::log(INSTANT);
+    let at_cutoff = log(cutoff);
+    let logs = data.loss.mapv(|loss| if loss < cutoff { log(loss) } else { at_cutoff });
     let slack = 10.0 * INSTANT * cutoff;
     let relevance = wins(&((best + slack) / (&data.loss + slack))).sqrt();
     let targets = concatenate![

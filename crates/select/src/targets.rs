@@ -1,5 +1,6 @@
 //! Losses in the forms that models learn from.
 
+use fearless_simd::{Level, dispatch};
 use itertools::Itertools;
 use ndarray::{Array1, Array2, Axis};
 use rayon::prelude::*;
@@ -20,9 +21,14 @@ pub fn mean_loss(data: &Dataset) -> Vec<f64> {
 
 /// The mean of the weighted `rows` of `values`.
 pub fn weighted_mean(values: &Array2<f64>, rows: &[(u32, f32)]) -> Array1<f64> {
-    let mut mean = Array1::zeros(values.ncols());
-    rows.iter().for_each(|&(row, weight)| mean.scaled_add(weight.into(), &values.row(row as usize)));
-    mean
+    let (values, width) = (values.as_standard_layout(), values.ncols());
+    let (values, mut mean) = (values.as_slice().expect("stored by row"), vec![0.0; width]);
+    dispatch!(Level::new(), _simd => for &(row, weight) in rows {
+        for (mean, value) in mean.iter_mut().zip(&values[row as usize * width..]) {
+            *mean += f64::from(weight) * value;
+        }
+    });
+    mean.into()
 }
 
 /// The logarithm of runtimes, which span orders of magnitude; a quality measure as it is.

@@ -54,6 +54,13 @@ pub struct ForestSettings {
     pub sampling: Sampling,
 }
 
+impl ForestSettings {
+    /// Breiman's forest for classification, whose nodes try the square root of the number of features.
+    pub fn for_classes(inputs: &crate::Inputs) -> Self {
+        Self { feature_share: (inputs.width().max(1) as f64).sqrt().recip(), ..Self::default() }
+    }
+}
+
 impl Default for ForestSettings {
     /// Breiman's forest for regression, grown in full.
     fn default() -> Self {

@@ -1,12 +1,14 @@
 //! A forest that says which training rows are like a new one: those that share its leaves.
 
-use ndarray::{Array2, ArrayView2};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x8};
+use ndarray::ArrayView2;
 use rand::Rng as _;
 use serde::{Deserialize, Serialize};
 
 use super::ForestSettings;
 use super::grow::{Targets, each_tree};
-use super::sample::left_out;
+use super::sample::{Sample, left_out};
 use super::split::GROUP;
 use super::tree::{Tree, for_each_leaf};
 use crate::{Inputs, Point, Rng};
@@ -37,7 +39,8 @@ impl NeighbourForest {
     ) -> (Self, OutOfBag) {
         let exact = Targets::new(targets);
         let grown = each_tree(inputs, None, settings, seed, |mut seedling| {
-            let sketch = (exact.outputs > SKETCH).then(|| sketch(&exact, &mut seedling.rng));
+            let signs = (exact.outputs > SKETCH).then(|| signs(exact.outputs, &mut seedling.rng));
+            let sketch = signs.map(|signs| sketch(&exact, &signs, seedling.samples()));
             let unseen = left_out(seedling.samples(), inputs.len());
             let mut members = Vec::new();
             let tree = seedling.grow(sketch.as_ref().unwrap_or(&exact), &mut |samples, _| {
@@ -76,8 +79,9 @@ impl NeighbourForest {
     }
 
     fn weigh(&self, leaves: &[(u32, u32)]) -> Vec<(u32, f32)> {
-        let (mut weights, mut rows) = (vec![0.0; self.rows], Vec::new());
-        for &(tree, leaf) in leaves {
+        // A bit for each row that has a weight gives them in order, without sorting.
+let (mut weights, mut present) = (vec![0.0; self.rows], vec![0u64; self.rows.div_ceil(64)]);
+for &(tree, leaf) in leaves {
             let only = [leaf];
             let members = (leaf as usize).checked_sub(self.rows).map_or(&only[..], |start| {
                 let entry = &self.trees[tree as usize].1[start..];
@@ -85,22 +89,46 @@ impl NeighbourForest {
             });
             let share = 1.0 / (members.len() * leaves.len()) as f32;
             for &row in members {
-                if weights[row as usize] == 0.0 {
-                    rows.push(row);
-                }
+                present[row as usize / 64] |= 1 << (row % 64);
                 weights[row as usize] += share;
             }
         }
-        rows.sort_unstable();
-        rows.into_iter().map(|row| (row, weights[row as usize])).collect()
+        let mut rows = Vec::with_capacity(present.iter().map(|bits| bits.count_ones() as usize).sum());
+        for (word, mut bits) in present.into_iter().enumerate() {
+            while bits != 0 {
+                let row = 64 * word + bits.trailing_zeros() as usize;
+                rows.push((row as u32, weights[row]));
+                bits &= bits - 1;
+            }
+        }
+        rows
     }
 }
 
-fn sketch(targets: &Targets, rng: &mut Rng) -> Targets {
-    let shape = (targets.values.len() / targets.outputs, targets.outputs);
-    let signs =
-        Array2::from_shape_simple_fn((targets.outputs, SKETCH), || if rng.r#gen() { 1.0 } else { -1.0 });
-    // With factors of ±1 the product is the same with and without fused multiply-add.
-    let mixed = ArrayView2::from_shape(shape, &targets.values).expect("stored by row").dot(&signs);
-    Targets { values: mixed.iter().copied().collect(), outputs: SKETCH, scale: 1.0 }
+/// For each output, its factor in each mixture. The last is padding.
+fn signs(outputs: usize, rng: &mut Rng) -> Vec<[f32; GROUP]> {
+    let mut sign = |mixture| if mixture < SKETCH && rng.r#gen() { 1.0 } else { -1.0 };
+    (0..outputs).map(|_| std::array::from_fn(&mut sign)).collect()
+}
+
+/// The mixtures of the rows of `samples`. A general matrix product takes four times as long on so few columns.
+fn sketch(targets: &Targets, signs: &[[f32; GROUP]], samples: &[Sample]) -> Targets {
+    const AT_ONCE: usize = 8;
+    let mut values = vec![0.0; targets.values.len() / targets.outputs * SKETCH];
+    dispatch!(Level::new(), simd => {
+        for samples in samples.chunks(AT_ONCE) {
+            let rows: [_; AT_ONCE] = std::array::from_fn(|at| &targets.of(samples[at % samples.len()].row)[..signs.len()]);
+            let mut sums = [f32x8::splat(simd, 0.0); AT_ONCE];
+            for (output, signs) in signs.iter().enumerate() {
+                let signs = f32x8::load_array_ref(simd, signs);
+                for (sum, row) in sums.iter_mut().zip(rows) {
+                    *sum += signs * row[output];
+                }
+            }
+            for (sample, sum) in samples.iter().zip(sums) {
+                values[sample.row as usize * SKETCH..][..SKETCH].copy_from_slice(&sum.to_array()[..SKETCH]);
+            }
+        }
+    });
+    Targets { values, outputs: SKETCH, scale: 1.0 }
 }

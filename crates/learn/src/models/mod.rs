@@ -164,8 +164,7 @@ impl Learner for ModelSettings {
         let regularisation = self.regularisation.unwrap_or(1.0);
         Ok(Predictor(match self.kind {
             ModelKind::Forest if task.kind == TaskKind::Classification => {
-                let feature_share = (inputs.width().max(1) as f64).sqrt().recip();
-                forest(self.forest(ForestSettings { feature_share, ..Default::default() }))
+                forest(self.forest(ForestSettings::for_classes(inputs)))
             }
             ModelKind::Forest => forest(self.forest(ForestSettings::default())),
             ModelKind::Tree => {

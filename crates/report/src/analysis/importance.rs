@@ -6,6 +6,7 @@ use rand::seq::SliceRandom;
 use rayon::prelude::*;
 use solvefolio_learn::{Error, Forest, ForestSettings, Inputs, derive_seed, most_informative, rng};
 use solvefolio_scenario::Dataset;
+use solvefolio_select::best_subset;
 
 const PARTS: usize = 3;
 /// The most held-out instances of each part on which features are shuffled.
@@ -13,19 +14,23 @@ const MOST_TESTED: usize = 150;
 /// Shuffling takes time in the square of the number of features, so more than these are filtered first.
 const MOST_FEATURES: usize = 300;
 
+/// Each forest learns from at most this many instances, and predicts the solvers that complement each other most.
+const MOST_TRAINED: usize = 4000;
+const MOST_SOLVERS: usize = 32;
+
 /// For each feature, its share of the error that shuffling features adds to a forest's prediction of how
 /// much better or worse than the others each solver is. All are zero if no feature helps.
 pub fn importances(data: &Dataset, seed: u64) -> Result<Vec<f64>, Error> {
-    let mut targets = match data.objective.cutoff() {
-        Some(cutoff) => data.loss.mapv(|loss| (loss / cutoff).ln_1p()),
-        None => data.loss.clone(),
-    };
+    let mut targets = data.loss.select(Axis(1), &best_subset(data, MOST_SOLVERS).into_iter().sorted().collect_vec());
+    if let Some(cutoff) = data.objective.cutoff() {
+        targets.mapv_inplace(|loss| (loss / cutoff).ln_1p());
+    }
     targets.rows_mut().into_iter().for_each(|mut row| row -= row.mean().unwrap_or(0.0));
     let mut rows = (0..data.len()).collect_vec();
     rows.shuffle(&mut rng(seed, PARTS));
     let added = rows.par_chunks(rows.len().div_ceil(PARTS)).enumerate().map(|(part, test)| {
         let train = rows.chunks(rows.len().div_ceil(PARTS)).enumerate().filter(|(other, _)| *other != part);
-        let train = train.flat_map(|(_, rows)| rows).copied().collect_vec();
+        let train = train.flat_map(|(_, rows)| rows).copied().take(MOST_TRAINED).collect_vec();
         let test = &test[..test.len().min(MOST_TESTED)];
         added_errors(&data.instances.values, &targets, &train, test, derive_seed(seed, part))
     });

@@ -46,10 +46,9 @@ impl Runtimes {
         let cutoff = objective.cutoff().unwrap_or(1.0);
         let shape = std::f64::consts::PI / 3f64.sqrt() / blur;
 
-        let cell = |&loss: &f64| {
-            let time = if objective.solves(loss) { (loss / cutoff).max(SHORTEST) } else { CENSORED };
-            [time as f32, libm::powf(time as f32, -shape as f32)]
-        };
+        let of_time = |time: f64| [time as f32, libm::powf(time as f32, -shape as f32)];
+        let timeout = of_time(CENSORED);
+        let cell = |&loss: &f64| if objective.solves(loss) { of_time((loss / cutoff).max(SHORTEST)) } else { timeout };
         let penalty = objective.unsolved() / cutoff;
         Self {
             cells: loss.iter().map(cell).collect(),

@@ -34,12 +34,7 @@ impl Scorer for Survival {
     fn fit(job: &Job, inputs: &Inputs) -> Result<Self, Error> {
         let (loss, objective) = (&job.data.loss, job.data.objective);
         let cutoff = objective.cutoff().unwrap_or(1.0);
-        let feature_share = (inputs.width().max(1) as f64).sqrt().recip();
-        let settings = job.config.model_settings().forest(ForestSettings {
-            feature_share,
-            min_leaf: 3,
-            ..Default::default()
-        });
+        let settings = job.config.model_settings().forest(ForestSettings { min_leaf: 3, ..ForestSettings::for_classes(inputs) });
         let fit = |algorithm: usize| {
             let outlasts = Array2::from_shape_fn((loss.nrows(), TIMES.len()), |(row, time)| {
                 let loss = loss[[row, algorithm]];

@@ -1,7 +1,10 @@
 //! The training instances that the default selector keeps, and what they say of a new one.
 
+use std::ops::RangeInclusive;
+use std::sync::OnceLock;
+
 use itertools::Itertools;
-use ndarray::Array2;
+use ndarray::{Array2, Axis};
 use serde::{Deserialize, Serialize};
 use solvefolio_scenario::{Dataset, Objective};
 
@@ -24,20 +27,27 @@ pub struct Memory {
     features: Vec<(usize, Vec<f32>)>,
     /// The numbers of features and steps in the schema.
     widths: (usize, usize),
+    /// For each of `features`, the values that are not strange. Found when an instance is first explained.
+    #[serde(skip)]
+    usual: OnceLock<Vec<RangeInclusive<f32>>>,
 }
 
 impl Memory {
     pub fn new(data: &Dataset, steps: &[usize]) -> Self {
         let instances = &data.instances;
-        let column =
-            |feature| (feature, instances.values.column(feature).iter().map(|&value| value as f32).collect());
+        let used = instances.schema.provided_by(steps);
+        let mut features = used.into_iter().map(|feature| (feature, Vec::with_capacity(data.len()))).collect_vec();
+        for values in instances.values.rows() {
+            features.iter_mut().for_each(|(feature, column)| column.push(values[*feature] as f32));
+        }
         Self {
             instances: instances.names.clone(),
             algorithms: data.algorithms.clone(),
             objective: data.objective,
             loss: data.loss.clone(),
-            features: instances.schema.provided_by(steps).into_iter().map(column).collect(),
+            features,
             widths: (instances.values.ncols(), instances.costs.ncols()),
+usual: OnceLock::new(),
         }
     }
 
@@ -48,12 +58,12 @@ impl Memory {
 
     pub fn forecasts(&self, rows: &[(u32, f32)]) -> Vec<Forecast> {
         let total: f32 = rows.iter().map(|(_, weight)| weight).sum();
+        let loss = self.loss.select(Axis(0), &rows.iter().map(|&(row, _)| row as usize).collect_vec());
         let forecast = |algorithm: usize| {
-            let losses =
-                rows.iter().map(|&(row, weight)| (self.loss[[row as usize, algorithm]], weight / total));
+            let losses = loss.column(algorithm).into_iter().zip(rows).map(|(&loss, (_, weight))| (loss, weight / total));
             let maximize = self.objective == Objective::Quality { maximize: true };
             let values = losses.map(|(loss, weight)| (if maximize { -loss } else { loss }, weight));
-            let sorted = values.sorted_by(|a, b| a.0.total_cmp(&b.0)).collect_vec();
+            let sorted = values.sorted_unstable_by(|a, b| a.0.total_cmp(&b.0)).collect_vec();
             let [low, median, high] = [0.1, 0.5, 0.9].map(|mut share| {
                 let reached = sorted.iter().find(|(_, weight)| {
                     share -= weight;
@@ -77,18 +87,20 @@ impl Memory {
 
     /// Whether `features` lie far outside those of training, or are all missing where training had some.
     pub fn is_unfamiliar(&self, features: &[f64]) -> bool {
-        let known = self.features.iter().filter(|(feature, _)| !features[*feature].is_nan()).collect_vec();
+        let usual = |(_, values): &(usize, Vec<f32>)| {
+            let (low, high) = values.iter().fold((f32::MAX, f32::MIN), |(low, high), &v| (low.min(v), high.max(v)));
+            let margin = MARGIN * (high - low);
+            low - margin..=high + margin
+        };
+        let values = self.features.iter().map(|(feature, _)| features[*feature] as f32);
+        let usual = self.usual.get_or_init(|| self.features.iter().map(usual).collect());
+        let known = values.zip(usual).filter(|(value, _)| !value.is_nan()).collect_vec();
         if known.is_empty() {
             return !self.features.is_empty()
                 && !(0..self.instances.len())
                     .any(|row| self.features.iter().all(|(_, values)| values[row].is_nan()));
         }
-        let strange = known.iter().filter(|(feature, values)| {
-            let (low, high) =
-                values.iter().fold((f32::MAX, f32::MIN), |(low, high), &v| (low.min(v), high.max(v)));
-            let margin = MARGIN * (high - low);
-            !(low - margin..=high + margin).contains(&(features[*feature] as f32))
-        });
+        let strange = known.iter().filter(|(value, usual)| !usual.contains(value));
         strange.count() as f64 >= STRANGE_SHARE * known.len() as f64
     }
 

@@ -5,7 +5,7 @@ mod memory;
 mod steps;
 
 use itertools::Itertools;
-use ndarray::Array1;
+use ndarray::{Array1, s};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use solvefolio_learn::OutOfBag;
@@ -103,7 +103,9 @@ impl Adaptive {
         if without == Some(Part::Levels) {
             choices.drain(..choices.len() - 1);
         }
-        let mut runtimes = Runtimes::new(data.loss.view(), data.objective, job.config.blur.unwrap_or(BLUR));
+        // A quality measure is not scheduled.
+        let scheduled = data.loss.slice(s![..data.objective.cutoff().map_or(0, |_| data.len()), ..]);
+        let mut runtimes = Runtimes::new(scheduled, data.objective, job.config.blur.unwrap_or(BLUR));
         if without != Some(Part::Stretch) {
             runtimes = runtimes.stretched();
         }

@@ -12,7 +12,7 @@ use solvefolio_select::Model;
 
 use super::account::Account;
 use super::limits::{self, LimitOptions};
-use crate::Global;
+use crate::{Global, output};
 
 #[derive(clap::Args)]
 pub struct PlayOptions {
@@ -82,16 +82,21 @@ pub struct Play<'a> {
 }
 
 impl<'a> Play<'a> {
-    /// Reads the instance.
+    /// Reads the instance, unless `model` cannot be followed: without its portfolio the instance would be read as
+    /// a formula, and blamed for not being one.
     ///
     /// Reading cannot be interrupted, and a pipe may never end. If it outlasts the timeout, `give_up` prints the
     /// result and gives the exit code.
     pub fn open(
         path: &Path,
         portfolio: &'a Portfolio,
-        session: Session<'a>,
-        give_up: impl FnOnce() -> i32 + Send + 'static,
+        model: Option<&Model>,
+session: Session<'a>, give_up: impl FnOnce() -> i32 + Send + 'static,
     ) -> Result<Self> {
+        if let Some(model) = model {
+            let session = Session { trained_cutoff: model.objective.cutoff(), ..session };
+            Player::new(portfolio, &model.algorithms, &model.schema, &model.steps(), session)?;
+        }
         let (_reading, done) = mpsc::channel::<()>();
         if let (Some(timeout), Clock::Wall) = (session.timeout, session.clock) {
             let left = Duration::from_secs_f64(timeout).saturating_sub(session.start.elapsed());
@@ -101,7 +106,10 @@ impl<'a> Play<'a> {
                 }
             });
         }
-        Ok(Self { portfolio, instance: Instance::open(path, &portfolio.domain)?, session })
+        // Input that is typed must not be drawn over.
+        let open = || Instance::open(path, &portfolio.domain);
+        let instance = if path == "-" { open() } else { output::busy("reading", open) }?;
+        Ok(Self { portfolio, instance, session })
     }
 
     pub fn follow_model(&self, model: &Model) -> Result<Account> {
@@ -121,6 +129,7 @@ impl<'a> Play<'a> {
         let absent = algorithms.iter().zip(player.available()).filter(|(_, available)| !available);
         let or_mute = if session.proof.is_some() { " or writes no proofs" } else { "" };
         let notes = absent.map(|(name, _)| format!("{name} is not installed{or_mute}")).collect();
-        Ok(Account { record: player.play(policy, &self.instance)?, algorithms: algorithms.into(), notes })
+        let record = output::busy("solving", || player.play(policy, &self.instance))?;
+Ok(Account { record, algorithms: algorithms.into(), notes })
     }
 }

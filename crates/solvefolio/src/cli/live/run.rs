@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 use itertools::Itertools;
-use solvefolio_run::{Domain, OUTPUT_LIMIT, Player, Session};
+use solvefolio_run::{Domain, OUTPUT_LIMIT};
 
 use super::account::Account;
 use super::learning::State;
@@ -38,12 +38,8 @@ impl Run {
         solvefolio_run::clean_up_on_signals(|| ());
         let (portfolio, model) =
             (self.options.portfolio()?, self.model.as_deref().map(read_model).transpose()?);
-        if let (Some(model), None) = (&model, &self.options.learn) {
-            // Without its portfolio the instance would be read as a formula, and blamed for not being one.
-            let session = Session { trained_cutoff: model.objective.cutoff(), ..session };
-            Player::new(&portfolio, &model.algorithms, &model.schema, &model.steps(), session)?;
-        }
-        let play = Play::open(&self.instance, &portfolio, session, || {
+        let followed = model.as_ref().filter(|_| self.options.learn.is_none());
+        let play = Play::open(&self.instance, &portfolio, followed, session, || {
             output::note("error: the time was up before the instance was read");
             1
         })?;
