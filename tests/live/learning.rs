@@ -40,9 +40,13 @@ fn it_learns_from_nothing_and_a_new_solver_joins() {
 fn a_state_of_version_1_goes_on() {
     let folder = Folder::new();
     folder.write("instance", "").portfolio(GENERIC, &[("a", "false"), ("b", "false"), ("c", "true")]);
-    std::fs::copy(root().join("tests/live/state-1"), folder.path("state")).unwrap();
+    std::fs::copy(root().join("tests/live/states-v1/from-nothing"), folder.path("state")).unwrap();
     assert_eq!(runs_in(&folder.call(RUN).succeeds()), ["c:ok"]);
     assert_eq!(state(&folder).instances_seen(), 9);
+
+    std::fs::copy(root().join("tests/live/states-v1/from-a-model"), folder.path("state")).unwrap();
+    assert_eq!(runs_in(&folder.call(RUN).succeeds()).last().unwrap(), "c:ok");
+    assert_eq!(state(&folder).instances_seen(), 4);
 }
 
 fn it_starts_from_a_model() {

@@ -16,7 +16,7 @@ fn models_of_version_1_still_plan() {
         .unwrap()
         .map(|entry| entry.unwrap().path())
         .collect();
-    assert!(models.len() >= 17);
+    assert!(models.len() >= 20);
     for model in models {
         let predictions = toy.run("predict --json").arg(&model).arg("new.csv").json();
         let featureless = ["single-best", "schedule"].iter().any(|name| model.file_stem().unwrap() == *name);

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod formulas;
+mod fuzz;
 mod live;
 mod scale;
 mod selection;
@@ -15,6 +16,8 @@ use clap::Parser;
 enum Task {
     /// Run all tests, of Rust and of Python
     Test,
+    /// Fuzz the readers with libFuzzer
+    Fuzz(fuzz::Fuzz),
     #[command(flatten)]
     Selection(selection::Task),
     #[command(flatten)]
@@ -35,6 +38,7 @@ fn main() -> anyhow::Result<()> {
             support::run(support::cargo().args(["test", "--release", "--workspace", "--no-fail-fast"]))?;
             analysis::test_python()
         }
+        Task::Fuzz(task) => task.run(),
         Task::Selection(task) => task.run(),
         Task::Analysis(task) => task.run(),
         Task::Formulas(task) => task.run(),

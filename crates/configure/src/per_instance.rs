@@ -116,6 +116,13 @@ impl PerInstance {
         Ok(Self { predictor: learner.fit(&inputs, task, seed)?, encoder: inputs.encoder().clone(), starts })
     }
 
+    /// Whether it chooses from `space` by so many `features`. A stored one might not.
+    pub(crate) fn fits(&self, space: &Space, features: usize) -> bool {
+        let width = self.encoder.width_for(space.encode(&space.default_configuration()).len() + features);
+        width.is_some_and(|width| self.predictor.fits(width, 1))
+            && self.starts.iter().all(|start| space.contains(start))
+    }
+
     /// The predicted cost against the instance's usual one: a ratio of times, or a difference in quality.
     pub fn predict(&self, space: &Space, features: ArrayView1<f64>, configuration: &Configuration) -> f64 {
         self.predictor.predict(&self.encoder.encode(&row(space, features, configuration)))[0]

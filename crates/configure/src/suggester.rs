@@ -61,6 +61,11 @@ impl Suggester {
         &self.parameters
     }
 
+    /// The features that it chooses by.
+    pub fn schema(&self) -> &Arc<FeatureSchema> {
+        &self.schema
+    }
+
     /// The kind of instance that it was trained on, without any feature command.
     pub fn plain_setting(&self) -> Portfolio {
         let domain = if self.is_sat { Domain::Sat } else { Domain::Generic(Success::default()) };
@@ -93,7 +98,13 @@ impl Suggester {
 
     /// Reads a model file.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let opened = FORMAT.open(&files::read_bytes(path, SIZE_LIMIT)?);
+        let sound = |own: Self| {
+            let fits = own.schema.is_sound()
+                && own.feature_limit > 0.0
+                && own.model.fits(&own.parameters.space, own.schema.features.len());
+            if fits { Ok(own) } else { Err(FORMAT.damaged()) }
+        };
+        let opened = FORMAT.open(&files::read_bytes(path, SIZE_LIMIT)?).and_then(sound);
         opened.map_err(|error| Error::File(Problem::new(path, None, error.to_string()).into()))
     }
 }

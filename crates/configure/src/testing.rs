@@ -4,21 +4,6 @@ use ndarray::Array2;
 use rand::Rng;
 use solvefolio_learn::search::{Configuration, Domain, Parameter, Run, Space, Target};
 
-/// Seeded copies of `text`, each with a few characters lost, changed or added.
-pub fn mutations(text: &str) -> impl Iterator<Item = String> {
-    let mut rng = solvefolio_learn::rng(6, 0);
-    let alphabet: Vec<_> = text.chars().chain("-09e.,\n{}[]()|=\"é".chars()).collect();
-    (0..2000).map(move |_| {
-        let mut characters: Vec<_> = text.chars().collect();
-        for _ in 0..rng.gen_range(1..4) {
-            let at = rng.gen_range(0..characters.len());
-            let new = rng.gen_bool(0.7).then(|| alphabet[rng.gen_range(0..alphabet.len())]);
-            characters.splice(at..at + rng.gen_range(0..2), new);
-        }
-        characters.into_iter().collect()
-    })
-}
-
 /// Even and odd instances, which want opposite values of the first two parameters. The third has no effect.
 pub struct TwoFamilies;
 

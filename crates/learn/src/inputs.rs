@@ -40,8 +40,17 @@ impl Encoder {
     /// Encodes a row as wide as those of the training data.
     pub fn encode(&self, values: &[f64]) -> Point {
         let pair = |index: usize| (&self.columns[index].1, values[self.columns[index].0]);
-        let imputed = (0..self.columns.len()).map(pair).map(|(ranking, value)| ranking.impute(value)).collect();
+        let imputed =
+            (0..self.columns.len()).map(pair).map(|(ranking, value)| ranking.impute(value)).collect();
         Point { ranks: ranks(self.columns.len(), pair), imputed }
+    }
+
+    /// How wide its points are, if it can encode rows of this `width`. A stored one might not.
+    pub fn width_for(&self, width: usize) -> Option<usize> {
+        self.columns
+            .iter()
+            .all(|(column, ranking)| *column < width && ranking.is_sound())
+            .then_some(self.columns.len())
     }
 
     /// For each encoded feature, its column in the original values. Constant columns are left out.

@@ -60,6 +60,11 @@ impl NearestRows {
         Self { rows: count, stretches, width }
     }
 
+    /// The numbers of rows and of features.
+    pub fn dim(&self) -> (usize, usize) {
+        (self.rows, self.width)
+    }
+
     /// The `count` rows nearest to `point`, the nearest first; of equals, the earlier.
     pub fn find(&self, point: &Point, count: usize) -> Vec<usize> {
         let point: Vec<_> = padded(&point.ranks).collect();
@@ -100,10 +105,14 @@ mod tests {
     fn it_agrees_with_sorting_all_distances_also_after_storing() {
         let mut rng = crate::rng(1, 0);
         for width in [0, 3, 64, 150] {
-            let inputs = Inputs::new(Array2::from_shape_simple_fn((80, width), || rng.r#gen()).view()).unwrap();
+            let inputs =
+                Inputs::new(Array2::from_shape_simple_fn((80, width), || rng.r#gen()).view()).unwrap();
             let nearest = NearestRows::from(Standardised::from(NearestRows::new(&inputs)));
-            let distance = |row: usize| squared_distance(&inputs.point(row).standardised(), &inputs.point(7).standardised());
-            let expected = (0..80).sorted_by(|&a, &b| distance(a).total_cmp(&distance(b))).take(9).collect_vec();
+            let distance = |row: usize| {
+                squared_distance(&inputs.point(row).standardised(), &inputs.point(7).standardised())
+            };
+            let expected =
+                (0..80).sorted_by(|&a, &b| distance(a).total_cmp(&distance(b))).take(9).collect_vec();
             assert_eq!(nearest.find(&inputs.point(7), 9), expected);
         }
     }

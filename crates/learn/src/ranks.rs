@@ -53,6 +53,11 @@ impl Ranking {
         (absent > 0 || ranking.ranks.len() > 1).then_some(ranking)
     }
 
+    pub fn is_sound(&self) -> bool {
+        self.ranks.len() == self.cuts.len() + 1
+            && self.ranks.iter().fold(self.missing, |a, &b| a.max(b)) < LEVELS
+    }
+
     pub fn impute(&self, value: f64) -> f64 {
         if value.is_nan() { self.median } else { value }
     }
@@ -66,7 +71,7 @@ impl Ranking {
 /// The rank of each of `count` pairs of a ranking and a value.
 #[inline(always)]
 pub fn ranks<'a>(count: usize, pair: impl Fn(usize) -> (&'a Ranking, f64)) -> Vec<u16> {
-    const AT_ONCE: usize = 8;
+    const AT_ONCE: usize = 16;
     let mut ranks = Vec::with_capacity(count + AT_ONCE);
     for start in (0..count).step_by(AT_ONCE) {
         ranks.extend(search::<AT_ONCE>(std::array::from_fn(|lane| pair((start + lane).min(count - 1)))));

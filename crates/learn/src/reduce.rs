@@ -36,19 +36,28 @@ impl Projection {
                 components: Array2::zeros((0, inputs.width())),
             });
         }
-        let mut rows = inputs.ranks.slice(s![..;inputs.len().div_ceil(MOST_ROWS), ..]).mapv(crate::ranks::standardise);
+        let mut rows =
+            inputs.ranks.slice(s![..;inputs.len().div_ceil(MOST_ROWS), ..]).mapv(crate::ranks::standardise);
         let mean = rows.mean_axis(Axis(0)).expect("there are rows");
         rows -= &mean;
         let (mut rng, directions) = (crate::rng(0, 0), (count + SPARE).min(inputs.width()));
-        let mut basis = Array2::from_shape_simple_fn((inputs.width(), directions), || rng.gen_range(-1.0..1.0));
+        let mut basis =
+            Array2::from_shape_simple_fn((inputs.width(), directions), || rng.gen_range(-1.0..1.0));
         for _ in 0..ITERATIONS {
             basis = rows.t().dot(&rows.dot(&basis)).qr_into().map_err(Error::fit)?.generate_q();
         }
         let within = rows.dot(&basis);
         let (variances, axes) = within.t().dot(&within).eigh_into().map_err(Error::fit)?.sort_eig_desc();
-        let real = variances.iter().take(count).filter(|&&variance| variance > NEGLIGIBLE * variances[0]).count();
+        let real =
+            variances.iter().take(count).filter(|&&variance| variance > NEGLIGIBLE * variances[0]).count();
         let components = axes.slice(s![.., ..real]).t().dot(&basis.t()).as_standard_layout().into_owned();
         Ok(Self { mean, components })
+    }
+
+    /// How many coordinates it gives, if it can project points of this `width`. A stored one might not.
+    pub fn width_for(&self, width: usize) -> Option<usize> {
+        let (count, features) = self.components.dim();
+        (self.mean.len() == width && features == width && count <= width).then_some(count)
     }
 
     /// The coordinates of one point.
@@ -59,7 +68,8 @@ impl Projection {
     /// The coordinates of all rows, of shape (rows, components).
     pub fn project_all(&self, inputs: &Inputs) -> Array2<f64> {
         let shape = (inputs.len(), self.components.nrows());
-        let rows = (0..inputs.len()).into_par_iter().flat_map_iter(|row| self.project(&inputs.point(row))).collect();
+        let rows =
+            (0..inputs.len()).into_par_iter().flat_map_iter(|row| self.project(&inputs.point(row))).collect();
         Array2::from_shape_vec(shape, rows).expect("each row has a coordinate per component")
     }
 }

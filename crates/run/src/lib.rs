@@ -46,23 +46,3 @@ fn side_by_side<I: Send, T: Send>(
         first.map(work).into_iter().chain(others).collect()
     })
 }
-
-/// Copies of `text` with a few bytes changed, dropped or repeated.
-#[cfg(test)]
-fn mutations(text: &str) -> Vec<String> {
-    use rand::{Rng, SeedableRng};
-    let mut rng = rand::rngs::StdRng::seed_from_u64(1);
-    let mutate = |_| {
-        let mut bytes = text.as_bytes().to_vec();
-        for _ in 0..rng.gen_range(1..4) {
-            let (at, other) = (rng.gen_range(0..bytes.len()), bytes[rng.gen_range(0..bytes.len())]);
-            match rng.gen_range(0..3) {
-                0 => bytes[at] = rng.r#gen(),
-                1 => _ = bytes.remove(at),
-                _ => bytes.insert(at, other),
-            }
-        }
-        String::from_utf8_lossy(&bytes).into_owned()
-    };
-    (0..500).map(mutate).collect()
-}

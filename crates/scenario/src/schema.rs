@@ -92,6 +92,14 @@ impl FeatureSchema {
         features
     }
 
+    /// Whether its steps speak only of features and steps that it has, as those of a stored one need not.
+    pub fn is_sound(&self) -> bool {
+        let within = |indices: &[usize], count| indices.iter().all(|&index| index < count);
+        self.steps.iter().all(|step| {
+            within(&step.provides, self.features.len()) && within(&step.requires, self.steps.len())
+        })
+    }
+
     /// A step that requires itself, directly or not.
     pub(crate) fn circular_step(&self) -> Option<&FeatureStep> {
         let mut done = vec![false; self.steps.len()];

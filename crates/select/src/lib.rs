@@ -17,6 +17,7 @@ mod pipeline;
 mod registry;
 mod schedule;
 mod selectors;
+mod shape;
 mod similarity;
 mod targets;
 #[cfg(test)]

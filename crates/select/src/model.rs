@@ -13,6 +13,7 @@ use solvefolio_scenario::{
 
 use crate::online::{Experience, Likeness};
 use crate::pipeline::Pipeline;
+use crate::shape::Shape;
 use crate::{Config, Entry, Error, Explanation, Selector};
 
 const FORMAT: Format = Format { kind: "model", signature: b"solvefolio model\n", version: 1 };
@@ -146,7 +147,12 @@ impl Model {
         let Stored { scenario, algorithms, schema, objective, config, kept, presolver, selector } =
             FORMAT.open(bytes)?;
         let config = Config::from_toml(config)?;
-        let selector = (Entry::named(&config.selector)?.load)(selector).map_err(|_| FORMAT.damaged())?;
+        let shape = Shape { algorithms: kept.len(), schema: &schema, objective };
+        let is_subset =
+            kept.is_sorted_by(|a, b| a < b) && kept.iter().all(|&algorithm| algorithm < algorithms.len());
+        let load = Entry::named(&config.selector)?.load;
+        let is_sound = shape.is_sound() && is_subset && shape.is_schedule(&presolver);
+        let selector = is_sound.then(|| load(selector, shape)).flatten().ok_or(FORMAT.damaged())?;
         let pipeline = Pipeline { kept, presolver, selector };
         Ok(Self { scenario: scenario.into(), algorithms, schema, objective, config, pipeline })
     }

@@ -1,12 +1,11 @@
 //! The losses of the training instances nearest to a new one.
 
-
 use ndarray::{Array2, Axis};
 use serde::{Deserialize, Serialize};
 use solvefolio_learn::{Inputs, NearestRows, Point};
 
 use crate::registry::Job;
-
+use crate::shape::Shape;
 
 #[derive(Serialize, Deserialize)]
 pub struct Nearest {
@@ -18,10 +17,15 @@ pub struct Nearest {
 impl Nearest {
     /// Unless the job says otherwise, consults half the square root of the number of instances.
     pub fn new(job: &Job, inputs: &Inputs) -> Self {
-        Self { rows: NearestRows::new(inputs),
+        Self {
+            rows: NearestRows::new(inputs),
             loss: job.data.loss.clone(),
             count: job.config.neighbours.unwrap_or(inputs.len().isqrt().div_ceil(2)),
         }
+    }
+
+    pub fn fits(&self, shape: Shape, width: usize) -> bool {
+        self.rows.dim() == (self.loss.nrows(), width) && self.loss.ncols() == shape.algorithms
     }
 
     /// Shape (neighbours, algorithms).

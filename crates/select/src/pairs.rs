@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use solvefolio_learn::{Inputs, Point, Predictor};
 
 use crate::registry::Job;
+use crate::shape::Shape;
 use crate::{Error, targets};
 
 #[derive(Serialize, Deserialize)]
@@ -29,6 +30,12 @@ impl Pairs {
             .enumerate()
             .map(|(index, &(a, b))| fit(index, &loss.column(a) - &loss.column(b)));
         Ok(Self { algorithms: loss.ncols(), models: models.collect::<Result<_, _>>()? })
+    }
+
+    pub fn fits(&self, shape: Shape, width: usize) -> bool {
+        self.algorithms == shape.algorithms
+            && 2 * self.models.len() == self.algorithms * (self.algorithms - 1)
+            && self.models.iter().all(|model| model.fits(width, 1))
     }
 
     /// For each algorithm, the sum over its pairs of how much worse it is. `worse` tells that of a pair's first

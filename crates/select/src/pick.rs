@@ -6,6 +6,7 @@ use solvefolio_learn::{Inputs, Learner, ModelSettings, Point, Predictor, Task};
 use solvefolio_scenario::{Decision, Observation, Policy};
 
 use crate::registry::{Job, Method};
+use crate::shape::Shape;
 use crate::view::View;
 use crate::{About, Error, targets};
 
@@ -14,6 +15,9 @@ pub trait Scorer: Send + Sync + Serialize + DeserializeOwned + 'static {
     const ABOUT: About;
 
     fn fit(job: &Job, inputs: &Inputs) -> Result<Self, Error>;
+
+    /// Whether it can score points of this `width` for `shape`. Asked of a stored one.
+    fn fits(&self, shape: Shape, width: usize) -> bool;
 
     /// One score per algorithm; lower is better.
     fn scores(&self, point: &Point) -> Vec<f64>;
@@ -37,6 +41,11 @@ impl<S: Scorer> Method for Pick<S> {
             scorer: S::fit(job, &inputs)?,
             overall: targets::ascending(&targets::mean_loss(job.data)),
         })
+    }
+
+    fn fits(&self, shape: Shape) -> bool {
+        shape.is_ranking(&self.overall)
+            && self.view.width_for(shape).is_some_and(|width| self.scorer.fits(shape, width))
     }
 
     fn steps(&self) -> Vec<usize> {

@@ -9,6 +9,7 @@ use crate::online::{Experience, Likeness};
 use crate::parameters::{Parameter, Scope};
 use crate::pick::Pick;
 use crate::selectors::*;
+use crate::shape::Shape;
 use crate::{Config, Error, Explanation};
 
 /// Every built-in selector.
@@ -83,6 +84,9 @@ pub(crate) trait Method: Policy + Serialize + DeserializeOwned + 'static {
 
     fn fit(job: &Job) -> Result<Self, Error>;
 
+    /// Whether it can plan for `shape`. Asked of a stored one before anything else.
+    fn fits(&self, shape: Shape) -> bool;
+
     /// The feature steps that it may ask for.
     fn steps(&self) -> Vec<usize>;
 
@@ -128,7 +132,7 @@ pub struct Entry {
     /// What it is.
     pub about: About,
     pub(crate) fit: fn(&Job) -> Result<Box<dyn Trained>, Error>,
-    pub(crate) load: fn(&[u8]) -> postcard::Result<Box<dyn Trained>>,
+    pub(crate) load: fn(&[u8], Shape) -> Option<Box<dyn Trained>>,
 }
 
 impl Entry {
@@ -136,7 +140,9 @@ impl Entry {
         Self {
             about: M::ABOUT,
             fit: |job| Ok(Box::new(M::fit(job)?)),
-            load: |bytes| Ok(Box::new(postcard::from_bytes::<M>(bytes)?)),
+            load: |bytes, shape| {
+                Some(Box::new(postcard::from_bytes(bytes).ok().filter(|own: &M| own.fits(shape))?))
+            },
         }
     }
 

@@ -50,6 +50,11 @@ impl Similarity {
         )
     }
 
+    /// Whether it knows exactly so many training instances.
+    pub fn fits(&self, rows: usize) -> bool {
+        rows > 0 && [self.rows, self.forest.rows()] == [rows; 2] && (0.0..=1.0).contains(&self.shrinkage)
+    }
+
     /// The training instances that share leaves with `point`.
     pub fn neighbours(&self, point: &Point) -> Weighted {
         self.forest.neighbours(point)

@@ -5,6 +5,7 @@ use solvefolio_learn::{Encoder, Inputs, Point, Projection, most_informative};
 use solvefolio_scenario::{Decision, Observation};
 
 use crate::registry::Job;
+use crate::shape::Shape;
 use crate::{Error, targets};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -36,6 +37,15 @@ impl View {
             view.components = Some((projection, inputs.encoder().clone()));
         }
         Ok((view, inputs))
+    }
+
+    /// How wide its points are, if it fits `shape`.
+    pub fn width_for(&self, shape: Shape) -> Option<usize> {
+        let width =
+            self.encoder.width_for(shape.schema.features.len()).filter(|_| shape.has_steps(&self.steps))?;
+        self.components
+            .as_ref()
+            .map_or(Some(width), |(projection, encoder)| encoder.width_for(projection.width_for(width)?))
     }
 
     pub fn encode(&self, features: &[f64]) -> Point {

@@ -1,9 +1,8 @@
-//! One space in each of the three forms, and damaged forms of them.
+//! One space in each of the three forms.
 
 use itertools::Itertools;
 
 use super::*;
-use crate::testing::mutations;
 
 const TOML: &str = include_str!("../../testdata/space-1.toml");
 
@@ -98,17 +97,5 @@ fn faults_name_their_line_and_cause() {
     ] {
         let message = toml_form::parse(text).unwrap_err().to_string();
         assert!(message.starts_with(expected), "{message}");
-    }
-}
-
-#[test]
-fn damaged_files_cause_no_panic() {
-    let pcs = mutations(PARAMILS).chain(mutations(SMAC)).map(|text| pcs::parse(&text));
-    let mut rng = solvefolio_learn::rng(1, 0);
-    for SpaceFile { space, flags } in pcs.chain(mutations(TOML).map(|text| toml_form::parse(&text))).flatten()
-    {
-        let configuration = space.walk(&space.sample(&mut rng), 3, &mut rng);
-        assert!(space.encode(&configuration).iter().all(|input| (0.0..=1.0).contains(input)));
-        flags.arguments(&space, &configuration);
     }
 }

@@ -39,7 +39,7 @@ impl Layout {
         let features: Vec<u16> = order.iter().copied().cycle().take(order.len() + LANES - 1).collect();
         let mut shuffled = Vec::with_capacity(ranks.nrows() * features.len());
         for row in ranks.rows() {
-let row = row.to_slice().expect("ranks are stored by row");
+            let row = row.to_slice().expect("ranks are stored by row");
             shuffled.extend(features.iter().map(|&feature| row[usize::from(feature)]));
         }
         Self { features, ranks: shuffled }

@@ -65,6 +65,11 @@ impl NeighbourForest {
         (Self { trees, rows: inputs.len() }, OutOfBag(out_of_bag))
     }
 
+    /// How many rows it was fitted on.
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
     /// The rows that share leaves with `point`, in ascending order, with weights that sum to 1.
     pub fn neighbours(&self, point: &Point) -> Vec<(u32, f32)> {
         let mut leaves = Vec::with_capacity(self.trees.len());
@@ -80,15 +85,15 @@ impl NeighbourForest {
 
     fn weigh(&self, leaves: &[(u32, u32)]) -> Vec<(u32, f32)> {
         // A bit for each row that has a weight gives them in order, without sorting.
-let (mut weights, mut present) = (vec![0.0; self.rows], vec![0u64; self.rows.div_ceil(64)]);
-for &(tree, leaf) in leaves {
+        let (mut weights, mut present) = (vec![0.0; self.rows], vec![0u64; self.rows.div_ceil(64)]);
+        for &(tree, leaf) in leaves {
             let only = [leaf];
             let members = (leaf as usize).checked_sub(self.rows).map_or(&only[..], |start| {
-                let entry = &self.trees[tree as usize].1[start..];
-                &entry[1..=entry[0] as usize]
+                let entry = self.trees[tree as usize].1.get(start..).and_then(<[u32]>::split_first);
+                entry.and_then(|(&count, rest)| rest.get(..count as usize)).unwrap_or_default()
             });
             let share = 1.0 / (members.len() * leaves.len()) as f32;
-            for &row in members {
+            for &row in members.iter().filter(|&&row| (row as usize) < self.rows) {
                 present[row as usize / 64] |= 1 << (row % 64);
                 weights[row as usize] += share;
             }

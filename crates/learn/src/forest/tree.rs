@@ -15,6 +15,9 @@ pub struct Node {
 }
 
 /// Nodes in preorder, as little-endian bytes, so that loading a model is a copy and no more.
+///
+/// Checking the nodes would take longer than that, so any bytes are a tree: a walk only goes forwards, and ends at
+/// a leaf or at the last node. A forest in turn takes any payload.
 #[derive(Clone, Debug)]
 pub struct Tree(Box<[[u8; 8]]>);
 
@@ -54,7 +57,7 @@ impl Tree {
 
     #[inline(always)]
     fn node(&self, index: usize) -> Node {
-        let bits = u64::from_le_bytes(self.0[index]);
+        let bits = self.0.get(index).map_or(LEAF.into(), |bytes| u64::from_le_bytes(*bytes));
         Node { feature: bits as u16, threshold: (bits >> 16) as u16, payload: (bits >> 32) as u32 }
     }
 

@@ -80,6 +80,11 @@ impl Forest {
         (forest, predictions)
     }
 
+    /// How many numbers it predicts.
+    pub fn outputs(&self) -> usize {
+        self.outputs
+    }
+
     /// The mean over the trees, for each output.
     pub fn predict(&self, point: &Point) -> Vec<f64> {
         let mut sums = vec![0.0; self.outputs];
@@ -114,7 +119,7 @@ impl Forest {
         if self.outputs == 1 {
             sums[0] += f64::from(f32::from_bits(payload));
         } else {
-            let values = &self.trees[tree].1[payload as usize..];
+            let values = self.trees[tree].1.get(payload as usize..).unwrap_or_default();
             sums.iter_mut().zip(values).for_each(|(sum, &value)| *sum += f64::from(value));
         }
     }

@@ -38,6 +38,10 @@ impl Boosted {
         Self { base, rate, rounds: (0..shape.trees).map(round).collect() }
     }
 
+    pub fn is_sound(&self) -> bool {
+        self.rounds.iter().all(|round| round.outputs() == 1)
+    }
+
     pub fn predict(&self, point: &Point) -> f64 {
         self.base + self.rate * self.rounds.iter().map(|tree| tree.predict(point)[0]).sum::<f64>()
     }

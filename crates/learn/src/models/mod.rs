@@ -129,6 +129,18 @@ impl Predictor {
         Self(Fitted::Outside(Arc::new(model)))
     }
 
+    /// Whether it gives so many `outputs` for points of this `width`. A stored one might not.
+    pub fn fits(&self, width: usize, outputs: usize) -> bool {
+        match &self.0 {
+            Fitted::Forest(forest) => forest.outputs() == outputs,
+            Fitted::Boosted(models) => models.len() == outputs && models.iter().all(Boosted::is_sound),
+            Fitted::Svm(models) => models.len() == outputs,
+            Fitted::Linear(models) => models.len() == outputs,
+            Fitted::Mlp(network) => network.fits(width, outputs),
+            Fitted::Outside(_) => true,
+        }
+    }
+
     /// One number per output.
     pub fn predict(&self, point: &Point) -> Vec<f64> {
         match &self.0 {

@@ -73,6 +73,11 @@ impl ConvNet {
         Ok(Self { network, grey })
     }
 
+    /// Whether it gives so many `outputs`. A stored one might not.
+    pub fn fits(&self, outputs: usize) -> bool {
+        self.network.fits(PIXELS, outputs)
+    }
+
     /// The outputs for one image, given row by row.
     pub fn predict(&self, image: &[f64]) -> Vec<f64> {
         let pixels = self.grey.standardise(image);

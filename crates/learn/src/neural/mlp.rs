@@ -29,6 +29,10 @@ impl Mlp {
         training.run(|row, _| inputs(x.row(row))).map(Self)
     }
 
+    pub(crate) fn fits(&self, width: usize, outputs: usize) -> bool {
+        self.0.fits(width.max(1), outputs)
+    }
+
     /// The outputs for one row of standardised features.
     pub fn predict(&self, x: &[f64]) -> Vec<f64> {
         self.0.predict(inputs(x))

@@ -35,6 +35,18 @@ pub(super) struct Network {
 }
 
 impl Network {
+    /// Whether each layer takes what the one before it gives, from so many `inputs` to so many `outputs`.
+    pub fn fits(&self, inputs: usize, outputs: usize) -> bool {
+        let after = |values: usize, Layer { weights, biases }: &Layer| {
+            let run = weights
+                .len()
+                .checked_div(biases.len())
+                .filter(|&run| run > 0 && values.is_multiple_of(run))?;
+            Some(values / run * biases.len()).filter(|&after| after <= values.max(biases.len()))
+        };
+        self.layers.iter().try_fold(inputs, after) == Some(outputs) && self.means.len() == outputs
+    }
+
     pub fn predict(&self, mut values: Vec<f32>) -> Vec<f64> {
         for (index, layer) in self.layers.iter().enumerate() {
             if index > 0 {

@@ -1,6 +1,11 @@
 //! Statements about a configuration, which make parameters active or forbid combinations.
 
-use serde::{Deserialize, Serialize};
+use std::cell::Cell;
+
+use serde::{Deserialize, Deserializer, Serialize};
+
+/// Stored conditions nest no deeper than this, which is more than any space file gives.
+const MOST_DEPTH: usize = 200;
 
 /// A statement about parameters, which are given by their index in the space.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -8,9 +13,22 @@ pub enum Condition {
     /// A parameter stands in a relation to something. False if either is inactive.
     Compare(usize, Relation, Operand),
     /// Each of these holds.
-    All(Vec<Condition>),
+    All(#[serde(deserialize_with = "nested")] Vec<Condition>),
     /// At least one of these holds.
-    Any(Vec<Condition>),
+    Any(#[serde(deserialize_with = "nested")] Vec<Condition>),
+}
+
+/// The stored encoding sets no limit on nesting, so a file could otherwise overflow the stack.
+fn nested<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Condition>, D::Error> {
+    thread_local!(static DEPTH: Cell<usize> = const { Cell::new(0) });
+    let depth = DEPTH.replace(DEPTH.get() + 1);
+    let parts = if depth < MOST_DEPTH {
+        Vec::deserialize(deserializer)
+    } else {
+        Err(serde::de::Error::custom("nested too deeply"))
+    };
+    DEPTH.set(depth);
+    parts
 }
 
 /// How two values compare.

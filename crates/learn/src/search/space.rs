@@ -141,6 +141,21 @@ impl Space {
         !self.forbidden.iter().any(|condition| condition.holds(values))
     }
 
+    /// Whether `configuration` is one of this space's.
+    pub fn contains(&self, configuration: &Configuration) -> bool {
+        let value = |index: usize| {
+            let Parameter { domain, default, .. } = &self.parameters[index];
+            configuration
+                .0
+                .get(index)
+                .copied()
+                .flatten()
+                .filter(|&value| domain.contains(value))
+                .unwrap_or(*default)
+        };
+        self.activate(value) == *configuration && self.allows(&configuration.0)
+    }
+
     /// The active parameters of `configuration`, each with the spelling of its value.
     pub fn settings(&self, configuration: &Configuration) -> Vec<(&Parameter, String)> {
         let values = self.parameters.iter().zip(&configuration.0);

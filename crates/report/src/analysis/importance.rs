@@ -21,7 +21,8 @@ const MOST_SOLVERS: usize = 32;
 /// For each feature, its share of the error that shuffling features adds to a forest's prediction of how
 /// much better or worse than the others each solver is. All are zero if no feature helps.
 pub fn importances(data: &Dataset, seed: u64) -> Result<Vec<f64>, Error> {
-    let mut targets = data.loss.select(Axis(1), &best_subset(data, MOST_SOLVERS).into_iter().sorted().collect_vec());
+    let mut targets =
+        data.loss.select(Axis(1), &best_subset(data, MOST_SOLVERS).into_iter().sorted().collect_vec());
     if let Some(cutoff) = data.objective.cutoff() {
         targets.mapv_inplace(|loss| (loss / cutoff).ln_1p());
     }

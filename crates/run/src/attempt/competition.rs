@@ -96,19 +96,14 @@ impl<'a> Claim<'a> {
 
 #[cfg(test)]
 mod tests {
-    use std::os::unix::process::ExitStatusExt;
+
     use std::path::Path;
-    use std::process::ExitStatus;
 
     use super::*;
 
-    fn judge(output: &str, result: &str, code: i32) -> Outcome {
+    fn judge(output: &str, result: &str, code: u8) -> Outcome {
         let formula = Formula::parse(&b"p cnf 3 2\n1 2 0\n-1 0\n"[..], Path::new("f.cnf")).unwrap();
-        let mut claim = Claim::new(&formula);
-        output.lines().for_each(|line| claim.read(line));
-        result.lines().for_each(|line| claim.read_result(line));
-        let ending = Ending::Finished(ExitStatus::from_raw(code << 8));
-        claim.judge(&Exit { ending, cpu: 0.0, wall: 0.0, errors: String::new() })
+        crate::Domain::Sat.judge(Some(&formula), output.as_bytes(), result.as_bytes(), code).unwrap()
     }
 
     #[test]
@@ -144,15 +139,6 @@ mod tests {
                 (status, wrong, 0),
                 "{output}"
             );
-        }
-    }
-
-    #[test]
-    fn mutated_output_never_yields_a_false_model() {
-        for output in crate::mutations("s SATISFIABLE\nv -1 2\nv 3 0\n") {
-            if let Answer::Satisfiable(model) = judge(&output, &output, 10).answer {
-                assert_eq!(model.literals()[..2], [-1, 2]);
-            }
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod competition;
 mod generic;
+mod judge;
 
 use std::fs::File;
 use std::io::Read;
@@ -12,10 +13,9 @@ use solvefolio_scenario::Status;
 
 use crate::cleanup::Scratch;
 use crate::portfolio::template::{INSTANCE, PROOF, RESULT, SEED, TIMEOUT};
-use crate::process::{Exit, Lines, Tail, Watch};
-use crate::{Domain, Error, Instance, Limits, Portfolio, Solver, Stop};
-use competition::Claim;
-use generic::Report;
+use crate::process::{Exit, Tail, Watch};
+use crate::{Error, Instance, Limits, Portfolio, Solver, Stop};
+use judge::{Channel, Judge};
 
 /// How many bytes of a solver's output are kept, if any are.
 pub const OUTPUT_LIMIT: usize = 64 << 20;
@@ -92,38 +92,12 @@ impl Outcome {
     }
 }
 
-/// The reader of a solver's output for one domain.
-enum Judge<'a> {
-    Sat(Claim<'a>),
-    Generic(Report<'a>),
-}
-
-impl Judge<'_> {
-    fn read(&mut self, line: &str, from_result_file: bool) {
-        match self {
-            Self::Sat(claim) if from_result_file => claim.read_result(line),
-            Self::Sat(claim) => claim.read(line),
-            Self::Generic(report) => report.read(line),
-        }
-    }
-}
-
 impl Portfolio {
     /// Runs `solver`, which need not be one of the portfolio's, and waits until all its processes are gone.
     ///
     /// Whatever the solver does is an outcome. It is an error only if it cannot be started.
     pub fn run(&self, solver: &Solver, instance: &Instance, attempt: &Attempt) -> Result<Outcome, Error> {
-        let (mut judge, longest_line) = match (&self.domain, instance.formula()) {
-            (Domain::Generic(rule), _) => (Judge::Generic(Report::new(rule)), generic::LONGEST_LINE),
-            (Domain::Sat, Some(formula)) => {
-                let claim = Claim::new(formula);
-                let longest_line = claim.longest_line();
-                (Judge::Sat(claim), longest_line)
-            }
-            (Domain::Sat, None) => {
-                return Err(Error::Unusable("the instance was not opened as a formula".into()));
-            }
-        };
+        let mut judge = Judge::new(&self.domain, instance.formula().map(|formula| &**formula))?;
         let template = solver.template(attempt.proof.is_some())?;
         let scratch = template.mentions(RESULT).then(Scratch::new).transpose()?;
         let result = scratch.as_ref().map(|scratch| scratch.join("result")).unwrap_or_default();
@@ -140,31 +114,24 @@ impl Portfolio {
         ];
         let command = template.command(self.folder.as_deref(), &values)?;
 
-        let mut lines = Lines::new(longest_line);
         let mut output = Tail::new(OUTPUT_LIMIT);
-        let mut take = |chunk: &[u8], from_result_file| {
-            lines.feed(chunk, |line| judge.read(line, from_result_file));
-            if chunk.is_empty() {
-                lines.flush(|line| judge.read(line, from_result_file));
-            } else if attempt.keep_output {
+        let mut take = |chunk: &[u8], channel| {
+            judge.feed(chunk, channel);
+            if attempt.keep_output {
                 output.feed(chunk);
             }
         };
         let grace = self.domain.maximizes().map(|_| GRACE);
         let exit = Watch { limits: attempt.limits, grace, stop: attempt.stop }
-            .run(command, &mut |chunk| take(chunk, false))?;
-        take(&[], false);
+            .run(command, &mut |chunk| take(chunk, Channel::Output))?;
+        take(&[], Channel::Output);
         if let Ok(mut file) = File::open(&result) {
             let mut buffer = [0; 1 << 14];
             while let Ok(length @ 1..) = file.read(&mut buffer) {
-                take(&buffer[..length], true);
+                take(&buffer[..length], Channel::ResultFile);
             }
-            take(&[], true);
+            take(&[], Channel::ResultFile);
         }
-        let outcome = match judge {
-            Judge::Sat(claim) => claim.judge(&exit),
-            Judge::Generic(report) => report.judge(&exit),
-        };
-        Ok(Outcome { output: output.into_bytes(), ..outcome })
+        Ok(Outcome { output: output.into_bytes(), ..judge.verdict(&exit) })
     }
 }

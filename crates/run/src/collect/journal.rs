@@ -90,6 +90,13 @@ impl Entry {
         self.statuses().into_iter().any(|status| matches!(status, Status::Crash | Status::Other))
     }
 
+    fn has_valid_times(&self) -> bool {
+        match &self.result {
+            Finding::Features(steps) => steps.iter().all(|step| step.seconds >= 0.0),
+            Finding::Run(run) => run.cpu.min(run.wall) >= 0.0,
+        }
+    }
+
     fn statuses(&self) -> Vec<Status> {
         match &self.result {
             Finding::Features(steps) => steps.iter().map(|step| step.status).collect(),
@@ -145,7 +152,7 @@ fn parse(bytes: &[u8], path: &Path) -> Result<Vec<Entry>, Problem> {
         bytes.split_inclusive(|&byte| byte == b'\n').zip(1..).filter(|(line, _)| line.ends_with(b"\n"));
     let entry = |(line, number): (&[u8], usize)| {
         let message = match serde_json::from_slice(line) {
-            Ok(entry @ Entry { version: VERSION, .. }) => return Ok(entry),
+            Ok(entry @ Entry { version: VERSION, .. }) if entry.has_valid_times() => return Ok(entry),
             _ => match serde_json::from_slice(line) {
                 Ok(Versioned { version }) if version != VERSION => {
                     format!("unknown journal version {version}")
@@ -219,8 +226,6 @@ mod tests {
             read(&format!("{VERSION_1}{{\"version\":2}}\n")).unwrap_err().to_string(),
             "j:4: unknown journal version 2"
         );
-        for text in crate::mutations(VERSION_1) {
-            assert!(read(&text).err().is_none_or(|problem| problem.line.is_some()));
-        }
+        assert_eq!(read(&VERSION_1.replace("0.6", "-0.6")).unwrap_err().line, Some(2));
     }
 }

@@ -95,11 +95,4 @@ mod tests {
             assert!(parse(text).is_err(), "{text}");
         }
     }
-
-    #[test]
-    fn mutated_output_gives_finite_values_or_an_error() {
-        for text in ["a,b\n1e300,2\n", r#"{"a": 1, "b": 2}"#].into_iter().flat_map(crate::mutations) {
-            assert!(parse(&text).into_iter().flatten().filter_map(|(_, value)| value).all(f64::is_finite));
-        }
-    }
 }

@@ -198,13 +198,4 @@ mod tests {
             assert!(message.contains(expected), "{message}");
         }
     }
-
-    #[test]
-    fn mutated_files_are_read_or_refused_by_name() {
-        for text in crate::mutations(VERSION_1) {
-            if let Err(error) = parse(&text) {
-                assert!(error.to_string().starts_with("/p/solvers.toml"), "{error}");
-            }
-        }
-    }
 }

@@ -99,26 +99,3 @@ fn the_text_may_end_anywhere_near_a_chunk_boundary() {
         }
     }
 }
-
-#[test]
-fn mutated_files_are_refused_or_consistent() {
-    let random = &mut Random::seed_from_u64(2);
-    let mut accepted = 0;
-    for _ in 0..5000 {
-        let mut text = b"c note\np cnf 30 3\n1 -22 0\n30 4\t-5 0\r\n-17 0\n%\n0\n".to_vec();
-        for _ in 0..random.gen_range(1..4) {
-            let at = random.gen_range(0..text.len());
-            match random.gen_range(0..3) {
-                0 => text[at] = random.r#gen(),
-                1 => text.insert(at, *b"-09 \ncp%".choose(random).unwrap()),
-                _ => _ = text.remove(at),
-            }
-        }
-        if let Ok(formula) = Formula::parse(&text[..], "f.cnf".as_ref()) {
-            accepted += 1;
-            let declared = 1..=formula.variables();
-            assert!(formula.clauses().flatten().all(|literal| declared.contains(&literal.unsigned_abs())));
-        }
-    }
-    assert!((100..4000).contains(&accepted), "{accepted}");
-}

@@ -1,8 +1,5 @@
 //! A small scenario, read as it is and with changes.
 
-use rand::{Rng, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus;
-
 use super::*;
 use crate::{Dataset, Folds, Losses, Plan, Scoring, Slot, Step};
 
@@ -170,24 +167,4 @@ fn an_alias_bomb_is_refused() {
     let bomb = format!("l0: &l0 [x]\n{}", levels.collect::<String>());
     let inspection = changed(|file, text| if file == description::FILE { text + &bomb } else { text });
     assert!(inspection.errors[0].message.contains("YAML"));
-}
-
-#[test]
-fn mutated_files_are_read_or_refused_without_a_panic() {
-    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
-    let symbols: Vec<_> = ",'\"{}@%\\\n ?-:[0é".chars().collect();
-    let refused = (0..400).filter(|_| {
-        let inspection = changed(|_, mut text| {
-            let at = rng.gen_range(0..text.len());
-            match rng.gen_range(0..12) {
-                0 => text.insert(at, symbols[rng.gen_range(0..symbols.len())]),
-                1 => _ = text.remove(at),
-                2 => text.truncate(at),
-                _ => {}
-            }
-            text
-        });
-        inspection.into_scenario().is_err()
-    });
-    assert!((100..390).contains(&refused.count()));
 }

@@ -1,8 +1,6 @@
 //! Tables as people save them give the clean result, or a message with line and cause.
 
 use ndarray::{Array2, array};
-use rand::{Rng, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::*;
 use crate::{Dataset, Plan, Scoring, Slot, Status, Step};
@@ -193,42 +191,10 @@ fn schedules_are_read_and_written() {
     let error = parse(&text.replace("all", "alll")).unwrap_err().to_string();
     assert!(error.starts_with("s.json:2: ") && error.ends_with("did you mean 'all'?"), "{error}");
     assert!(parse(&text.replace("30", "-30")).is_err() && parse(&"[".repeat(100_000)).is_err());
-    let surviving = mutations(text).filter_map(|text| parse(&text).ok()).flatten();
-    assert!(surviving.map(|(row, plan)| data.play(row, &plan)).all(|loss| loss <= 1000.0));
-}
-
-fn mutations(text: &str) -> impl Iterator<Item = String> {
-    let signs: Vec<_> = "\n\r\t ,;\"'.-019aé?[]{}:".chars().collect();
-    let mut rng = Xoshiro256PlusPlus::seed_from_u64(5);
-    (0..1500).map(move |_| {
-        let mut letters: Vec<_> = text.chars().collect();
-        for _ in 0..rng.gen_range(1..5) {
-            let start = rng.gen_range(0..=letters.len());
-            let end = letters.len().min(start + rng.gen_range(0..6));
-            letters.splice(start..end, rng.gen_bool(0.7).then(|| signs[rng.gen_range(0..signs.len())]));
-        }
-        letters.into_iter().collect()
-    })
 }
 
 #[test]
-fn damaged_tables_cause_no_panic() {
-    let attempt = |runs: &str, features: &str, costs: &str| -> Result<(), Error> {
-        let mut scenario = load(runs, Some(features), Some(costs))?.scenario;
-        Dataset::new(&scenario, &Scoring::default())?;
-        assign_folds(&mut scenario, Some(&sheet(costs)?), Some(&sheet(costs)?), 1).map(drop)
-    };
-    let costs = "instance,fold\nx,1\ny,2\n";
-    let outcomes: Vec<_> =
-        (mutations(WIDE).chain(mutations(LONG)).map(|runs| attempt(&runs, FEATURES, costs)))
-            .chain(mutations(FEATURES).map(|features| attempt(WIDE, &features, costs)))
-            .chain(mutations(costs).map(|costs| attempt(WIDE, FEATURES, &costs)))
-            .collect();
-    assert!(outcomes.iter().any(Result::is_ok) && outcomes.iter().any(Result::is_err));
-}
-
-#[test]
-fn a_damaged_description_causes_no_panic() {
+fn a_newer_description_is_refused() {
     let folder = tempfile::tempdir().unwrap();
     write_folder(&load(WIDE, Some(FEATURES), None).unwrap().scenario, folder.path()).unwrap();
     let path = folder.path().join("scenario.json");
@@ -237,7 +203,7 @@ fn a_damaged_description_causes_no_panic() {
         std::fs::write(&path, text).unwrap();
         Dataset::new(&read_folder(folder.path())?.scenario, &Scoring::default())
     };
-    assert!(mutations(&text).take(500).map(read).filter(Result::is_err).count() > 100);
+
     let newer = read(text.replace("\"format\": 1", "\"format\": 2, \"new\": 0")).unwrap_err();
     assert!(newer.to_string().contains("format 2 is not known"), "{newer}");
 }

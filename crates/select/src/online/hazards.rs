@@ -6,6 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Attempt;
+use crate::shape::Shape;
 
 /// The ends of the spans of time within which a hazard is constant, in cutoffs.
 const SPANS: [f64; 8] = [0.0003, 0.001, 0.004, 0.015, 0.05, 0.15, 0.4, 1.0];
@@ -98,6 +99,11 @@ impl Hazards {
             }
         }
         hazards
+    }
+
+    pub fn fits(&self, shape: Shape) -> bool {
+        [self.rates.len(), self.support.len()] == [shape.algorithms; 2]
+            && Some(self.cutoff) == shape.objective.cutoff()
     }
 
     /// How much of each span a run of `seconds` covers.

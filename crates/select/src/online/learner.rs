@@ -11,6 +11,7 @@ use solvefolio_scenario::{FeatureSchema, Objective};
 
 use super::hazards::Hazards;
 use super::{Experience, Likeness, OnlineSettings};
+use crate::shape::Shape;
 use crate::{Error, Model, similarity};
 
 const FORMAT: Format = Format { kind: "online state", signature: b"solvefolio state\n", version: 1 };
@@ -121,13 +122,7 @@ impl Online {
 
     /// Learns from one more instance.
     pub fn update(&mut self, mut experience: Experience) -> Result<(), Error> {
-        let fits = experience.features.len() == self.schema.features.len()
-            && experience.costs.len() == self.schema.steps.len()
-            && experience
-                .attempts
-                .iter()
-                .all(|run| run.algorithm < self.algorithms.len() && run.seconds >= 0.0);
-        if !fits {
+        if !self.can_have_had(&experience) {
             return Err(Error::Setting(
                 "the experience is not of this learner's features and algorithms".into(),
             ));
@@ -153,7 +148,30 @@ impl Online {
 
     /// Reads the content of a state file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        Ok(FORMAT.open(bytes)?)
+        Ok(Some(FORMAT.open(bytes)?).filter(Self::is_sound).ok_or(FORMAT.damaged())?)
+    }
+
+    fn can_have_had(&self, Experience { features, costs, attempts }: &Experience) -> bool {
+        (features.len(), costs.len()) == (self.schema.features.len(), self.schema.steps.len())
+            && attempts.iter().all(|run| run.algorithm < self.algorithms.len() && run.seconds >= 0.0)
+    }
+
+    fn is_sound(&self) -> bool {
+        let shape =
+            Shape { algorithms: self.algorithms.len(), schema: &self.schema, objective: self.objective };
+        let fits_history = |(encoder, forest): &(Encoder, NeighbourForest)| {
+            encoder.width_for(self.schema.features.len()).is_some() && forest.rows() == self.fitted
+        };
+        let fits_inherited =
+            |own: &Likeness| own.view.width_for(shape).is_some() && own.similarity.fits(self.inherited);
+        shape.is_sound()
+            && shape.has_steps(&self.steps)
+            && self.settings.half_life.is_none_or(|instances| instances >= 1.0)
+            && self.inherited.max(self.fitted) <= self.history.len()
+            && self.history.iter().all(|experience| self.can_have_had(experience))
+            && self.hazards.fits(shape)
+            && self.forest.as_ref().is_none_or(fits_history)
+            && self.likeness.as_ref().is_none_or(fits_inherited)
     }
 
     pub(super) fn cutoff(&self) -> f64 {

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use solvefolio_scenario::{Dataset, Decision, Observation, Schedule};
 
 use super::{Belief, Runtimes, STATIC_BLUR};
+use crate::shape::Shape;
 
 /// One schedule serves all instances, so it can afford a wider search.
 pub const STARTS: usize = 8;
@@ -28,6 +29,11 @@ impl Featureless {
             cores,
             runtimes,
         }
+    }
+
+    pub fn fits(&self, shape: Shape) -> bool {
+        self.runtimes.rows_for(shape).is_some()
+            && self.schedules.iter().all(|schedule| shape.is_schedule(schedule))
     }
 
     pub fn decide(&self, seen: &Observation) -> Decision {

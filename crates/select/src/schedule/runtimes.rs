@@ -7,6 +7,8 @@ use ndarray::ArrayView2;
 use serde::{Deserialize, Serialize};
 use solvefolio_scenario::Objective;
 
+use crate::shape::Shape;
+
 /// Shorter runtimes count as this share of the cutoff, which keeps their powers within `f32`.
 pub const SHORTEST: f64 = 1e-4;
 
@@ -15,6 +17,9 @@ const CENSORED: f64 = 10.0;
 
 /// A static schedule is searched on a sample of at most this many instances.
 const PRIOR_ROWS: usize = 4096;
+
+/// How much slower each copy of a training instance is, and its weight.
+const STRETCHES: [(f32, f32); 3] = [(1.0, 1.0), (3.0, 0.4), (15.0, 0.15)];
 
 /// Rows with their weights.
 pub type Weighted = Vec<(u32, f32)>;
@@ -48,7 +53,9 @@ impl Runtimes {
 
         let of_time = |time: f64| [time as f32, libm::powf(time as f32, -shape as f32)];
         let timeout = of_time(CENSORED);
-        let cell = |&loss: &f64| if objective.solves(loss) { of_time((loss / cutoff).max(SHORTEST)) } else { timeout };
+        let cell = |&loss: &f64| {
+            if objective.solves(loss) { of_time((loss / cutoff).max(SHORTEST)) } else { timeout }
+        };
         let penalty = objective.unsolved() / cutoff;
         Self {
             cells: loss.iter().map(cell).collect(),
@@ -64,8 +71,16 @@ impl Runtimes {
     /// easy neighbours say which algorithm would then be the last to time out.
     pub fn stretched(mut self) -> Self {
         let stretch = |(time, weight)| Stretch { time, rate: libm::powf(time, -self.shape as f32), weight };
-        self.stretches = [(1.0, 1.0), (3.0, 0.4), (15.0, 0.15)].map(stretch).into();
+        self.stretches = STRETCHES.map(stretch).into();
         self
+    }
+
+    /// How many training instances it has, if it fits `shape`.
+    pub fn rows_for(&self, shape: Shape) -> Option<usize> {
+        let fits = self.algorithms == shape.algorithms
+            && Some(self.cutoff) == shape.objective.cutoff()
+            && (1..=STRETCHES.len()).contains(&self.stretches.len());
+        fits.then(|| self.cells.len() / self.algorithms).filter(|&rows| rows > 0)
     }
 
     pub fn row(&self, row: u32) -> &[[f32; 2]] {

@@ -7,6 +7,7 @@ use solvefolio_learn::{ConvNet, IMAGE_SIDE};
 use solvefolio_scenario::{Dataset, Decision, Observation, Policy};
 
 use crate::registry::{Job, Method};
+use crate::shape::Shape;
 use crate::{About, Error, targets};
 
 /// Training shows the network about so many images, within these bounds on the passes over all.
@@ -53,6 +54,12 @@ impl Method for Image {
         let epochs = (SHOWINGS / instances.len()).clamp(EPOCHS.0, EPOCHS.1);
         let network = ConvNet::fit(images.view(), handicaps(job.data).view(), epochs, job.seed)?;
         Ok(Self { steps: instances.schema.with_requirements(&steps), pixels, network })
+    }
+
+    fn fits(&self, shape: Shape) -> bool {
+        shape.has_steps(&self.steps)
+            && shape.has_features(self.pixels.iter().copied())
+            && self.network.fits(shape.algorithms)
     }
 
     fn steps(&self) -> Vec<usize> {

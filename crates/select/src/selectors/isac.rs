@@ -7,6 +7,7 @@ use solvefolio_learn::{Clusters, Inputs, Point};
 
 use crate::pick::Scorer;
 use crate::registry::{Job, nothing};
+use crate::shape::Shape;
 use crate::{About, Error, targets};
 
 const MIN_CLUSTER: usize = 10;
@@ -75,6 +76,12 @@ impl Scorer for Isac {
             reach: distances.mean().unwrap_or(0.0) + FAR * distances.std(0.0),
             overall: targets::mean_loss(job.data),
         })
+    }
+
+    fn fits(&self, shape: Shape, width: usize) -> bool {
+        self.scaling.0.len() == width
+            && self.losses.len() == self.clusters.count().max(1)
+            && self.losses.iter().chain([&self.overall]).all(|losses| losses.len() == shape.algorithms)
     }
 
     fn scores(&self, point: &Point) -> Vec<f64> {

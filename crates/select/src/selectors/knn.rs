@@ -7,6 +7,7 @@ use solvefolio_learn::{Inputs, Point};
 use crate::nearest::Nearest;
 use crate::pick::Scorer;
 use crate::registry::{Job, nothing};
+use crate::shape::Shape;
 use crate::{About, Error};
 
 #[derive(Serialize, Deserialize)]
@@ -22,6 +23,10 @@ impl Scorer for Knn {
 
     fn fit(job: &Job, inputs: &Inputs) -> Result<Self, Error> {
         Ok(Self(Nearest::new(job, inputs)))
+    }
+
+    fn fits(&self, shape: Shape, width: usize) -> bool {
+        self.0.fits(shape, width)
     }
 
     fn scores(&self, point: &Point) -> Vec<f64> {

@@ -6,6 +6,7 @@ use solvefolio_learn::{Inputs, Point, Predictor, Task, TaskKind};
 
 use crate::pick::Scorer;
 use crate::registry::{Job, nothing};
+use crate::shape::Shape;
 use crate::{About, Error, targets};
 
 #[derive(Serialize, Deserialize)]
@@ -30,6 +31,10 @@ impl Scorer for Multiclass {
         }
         let task = Task { kind: TaskKind::Classification, targets: classes.view(), weights: Some(&weights) };
         job.fit_model(&job.config.model_settings(), inputs, task, 0).map(Self)
+    }
+
+    fn fits(&self, shape: Shape, width: usize) -> bool {
+        self.0.fits(width, shape.algorithms)
     }
 
     fn scores(&self, point: &Point) -> Vec<f64> {

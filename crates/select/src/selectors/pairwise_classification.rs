@@ -7,6 +7,7 @@ use solvefolio_learn::{Inputs, Point, Task, TaskKind};
 use crate::pairs::Pairs;
 use crate::pick::Scorer;
 use crate::registry::{Job, nothing};
+use crate::shape::Shape;
 use crate::{About, Error};
 
 /// How much a classifier's confidence counts beside its vote: only enough to settle ties.
@@ -37,6 +38,10 @@ impl Scorer for PairwiseClassification {
             job.fit_model(&settings, inputs, task, index)
         });
         pairs.map(Self)
+    }
+
+    fn fits(&self, shape: Shape, width: usize) -> bool {
+        self.0.fits(shape, width)
     }
 
     fn scores(&self, point: &Point) -> Vec<f64> {

@@ -7,6 +7,7 @@ use solvefolio_learn::{Inputs, Point, Task, TaskKind};
 use crate::pairs::Pairs;
 use crate::pick::Scorer;
 use crate::registry::{Job, nothing};
+use crate::shape::Shape;
 use crate::{About, Error};
 
 /// Differences are noisy, and fully grown trees for all pairs would take several times the memory.
@@ -36,6 +37,10 @@ impl Scorer for PairwiseRegression {
             )
         });
         pairs.map(Self)
+    }
+
+    fn fits(&self, shape: Shape, width: usize) -> bool {
+        self.0.fits(shape, width)
     }
 
     fn scores(&self, point: &Point) -> Vec<f64> {

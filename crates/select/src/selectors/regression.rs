@@ -7,6 +7,7 @@ use solvefolio_learn::{Encoder, Inputs, Point, Predictor, Task, TaskKind};
 
 use crate::pick::Scorer;
 use crate::registry::{Job, nothing};
+use crate::shape::Shape;
 use crate::{About, Error, targets};
 
 #[derive(Serialize, Deserialize)]
@@ -64,6 +65,18 @@ impl Scorer for Regression {
         let joint = Inputs::new(rows.view())?;
         let model = fit(&joint, logs.flatten().view().insert_axis(Axis(1)), 0)?;
         Ok(Self::Joint { algorithms, encoder: joint.encoder().clone(), model })
+    }
+
+    fn fits(&self, shape: Shape, width: usize) -> bool {
+        match self {
+            Self::PerAlgorithm(models) => {
+                models.len() == shape.algorithms && models.iter().all(|model| model.fits(width, 1))
+            }
+            Self::Joint { algorithms, encoder, model } => {
+                algorithms.nrows() == shape.algorithms
+                    && encoder.width_for(width + algorithms.ncols()).is_some_and(|width| model.fits(width, 1))
+            }
+        }
     }
 
     fn scores(&self, point: &Point) -> Vec<f64> {

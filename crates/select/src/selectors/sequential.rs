@@ -6,6 +6,7 @@ use solvefolio_scenario::{Decision, Observation, Policy, Slot};
 
 use crate::registry::{Job, Method, runtimes};
 use crate::schedule::{BELIEF_ROWS, BLUR, Belief, Runtimes, SHARES};
+use crate::shape::Shape;
 use crate::similarity::{self, Similarity};
 use crate::view::View;
 use crate::{About, Error};
@@ -38,6 +39,11 @@ impl Method for Sequential {
             similarity: Similarity::fit(job, &inputs, similarity::targets(job.data).view()).0,
             runtimes,
         })
+    }
+
+    fn fits(&self, shape: Shape) -> bool {
+        self.view.width_for(shape).is_some()
+            && self.runtimes.rows_for(shape).is_some_and(|rows| self.similarity.fits(rows))
     }
 
     fn steps(&self) -> Vec<usize> {

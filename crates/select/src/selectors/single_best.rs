@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use solvefolio_scenario::{Decision, Observation, Policy};
 
 use crate::registry::{Job, Method, nothing};
+use crate::shape::Shape;
 use crate::{About, Error, best_subset};
 
 #[derive(Serialize, Deserialize)]
@@ -22,6 +23,10 @@ impl Method for SingleBest {
 
     fn fit(job: &Job) -> Result<Self, Error> {
         Ok(Self { ranking: best_subset(job.data, usize::MAX) })
+    }
+
+    fn fits(&self, shape: Shape) -> bool {
+        shape.is_ranking(&self.ranking)
     }
 
     fn steps(&self) -> Vec<usize> {

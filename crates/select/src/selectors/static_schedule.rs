@@ -5,6 +5,7 @@ use solvefolio_scenario::{Decision, Observation, Policy};
 
 use crate::registry::{Job, Method, runtimes};
 use crate::schedule::Featureless;
+use crate::shape::Shape;
 use crate::{About, Error};
 
 #[derive(Serialize, Deserialize)]
@@ -20,6 +21,10 @@ impl Method for StaticSchedule {
 
     fn fit(job: &Job) -> Result<Self, Error> {
         Ok(Self(Featureless::fit(job.data, job.config.blur, job.config.cores.unwrap_or(1))))
+    }
+
+    fn fits(&self, shape: Shape) -> bool {
+        self.0.fits(shape)
     }
 
     fn steps(&self) -> Vec<usize> {

@@ -9,6 +9,7 @@ use solvefolio_scenario::{Decision, Objective, Observation, Policy, Slot};
 
 use crate::nearest::Nearest;
 use crate::registry::{Job, Method, runtimes};
+use crate::shape::Shape;
 use crate::view::View;
 use crate::{About, Error, targets};
 
@@ -33,6 +34,12 @@ impl Method for Sunny {
         let (view, inputs) = View::fit(job)?;
         let overall = targets::ascending(&targets::mean_loss(job.data));
         Ok(Self { view, nearest: Nearest::new(job, &inputs), objective: job.data.objective, overall })
+    }
+
+    fn fits(&self, shape: Shape) -> bool {
+        self.objective == shape.objective
+            && shape.is_ranking(&self.overall)
+            && self.view.width_for(shape).is_some_and(|width| self.nearest.fits(shape, width))
     }
 
     fn steps(&self) -> Vec<usize> {

@@ -10,6 +10,7 @@ use solvefolio_learn::{Forest, ForestSettings, Inputs, Point, derive_seed};
 
 use crate::pick::Scorer;
 use crate::registry::{Job, runtimes};
+use crate::shape::Shape;
 use crate::{About, Error};
 
 /// The times at which a curve is estimated, as shares of the cutoff.
@@ -34,7 +35,10 @@ impl Scorer for Survival {
     fn fit(job: &Job, inputs: &Inputs) -> Result<Self, Error> {
         let (loss, objective) = (&job.data.loss, job.data.objective);
         let cutoff = objective.cutoff().unwrap_or(1.0);
-        let settings = job.config.model_settings().forest(ForestSettings { min_leaf: 3, ..ForestSettings::for_classes(inputs) });
+        let settings = job
+            .config
+            .model_settings()
+            .forest(ForestSettings { min_leaf: 3, ..ForestSettings::for_classes(inputs) });
         let fit = |algorithm: usize| {
             let outlasts = Array2::from_shape_fn((loss.nrows(), TIMES.len()), |(row, time)| {
                 let loss = loss[[row, algorithm]];
@@ -46,6 +50,11 @@ impl Scorer for Survival {
             curves: (0..loss.ncols()).into_par_iter().map(fit).collect(),
             penalty: objective.unsolved() / cutoff,
         })
+    }
+
+    fn fits(&self, shape: Shape, _: usize) -> bool {
+        self.curves.len() == shape.algorithms
+            && self.curves.iter().all(|forest| forest.outputs() == TIMES.len())
     }
 
     fn scores(&self, point: &Point) -> Vec<f64> {

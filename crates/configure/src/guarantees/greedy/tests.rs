@@ -6,7 +6,6 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::*;
 use crate::guarantees::{Family, Interval, minimise};
-use crate::testing::mutations;
 
 /// Small whole numbers, which tie often and include zero, or else reals.
 fn number(rng: &mut impl Rng, whole: bool) -> f64 {
@@ -110,14 +109,4 @@ fn faults_name_their_line_and_cause() {
     assert_eq!(graph("p edge 2 1\ne 0 1\n"), "2: no vertex 0: they count from 1 to 2");
     assert_eq!(graph("p edge 3 2\ne 1 2\n"), "1: 2 edges are announced, but the file has 1");
     assert!(graph("p edge 99999999999 0\n").contains("at most"));
-}
-
-#[test]
-fn damaged_files_cause_no_panic() {
-    let knapsacks = mutations(KNAPSACK).filter_map(|text| knapsack_file::parse(&text).ok()).collect_vec();
-    assert!(minimise(&KnapsackGreedy::new(exponents()).unwrap().costs_on(&knapsacks)).is_ok());
-    let graphs = mutations(DIMACS).chain(mutations(METIS)).filter_map(|text| graph_file::parse(&text).ok());
-    assert!(
-        minimise(&IndependentSetGreedy::new(exponents()).unwrap().costs_on(&graphs.collect_vec())).is_ok()
-    );
 }

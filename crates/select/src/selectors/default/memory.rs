@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use solvefolio_scenario::{Dataset, Objective};
 
 use crate::online::{Attempt, Experience};
+use crate::shape::Shape;
 use crate::{Forecast, Neighbour, targets};
 
 const SIMILAR_SHOWN: usize = 5;
@@ -36,7 +37,8 @@ impl Memory {
     pub fn new(data: &Dataset, steps: &[usize]) -> Self {
         let instances = &data.instances;
         let used = instances.schema.provided_by(steps);
-        let mut features = used.into_iter().map(|feature| (feature, Vec::with_capacity(data.len()))).collect_vec();
+        let mut features =
+            used.into_iter().map(|feature| (feature, Vec::with_capacity(data.len()))).collect_vec();
         for values in instances.values.rows() {
             features.iter_mut().for_each(|(feature, column)| column.push(values[*feature] as f32));
         }
@@ -47,8 +49,17 @@ impl Memory {
             loss: data.loss.clone(),
             features,
             widths: (instances.values.ncols(), instances.costs.ncols()),
-usual: OnceLock::new(),
+            usual: OnceLock::new(),
         }
+    }
+
+    pub fn fits(&self, shape: Shape) -> bool {
+        self.loss.dim() == (self.instances.len(), shape.algorithms)
+            && self.algorithms.len() == shape.algorithms
+            && self.objective == shape.objective
+            && self.widths == (shape.schema.features.len(), shape.schema.steps.len())
+            && shape.has_features(self.features.iter().map(|(feature, _)| *feature))
+            && self.features.iter().all(|(_, values)| values.len() == self.instances.len())
     }
 
     /// The algorithms by their mean loss on `rows`.
@@ -60,7 +71,11 @@ usual: OnceLock::new(),
         let total: f32 = rows.iter().map(|(_, weight)| weight).sum();
         let loss = self.loss.select(Axis(0), &rows.iter().map(|&(row, _)| row as usize).collect_vec());
         let forecast = |algorithm: usize| {
-            let losses = loss.column(algorithm).into_iter().zip(rows).map(|(&loss, (_, weight))| (loss, weight / total));
+            let losses = loss
+                .column(algorithm)
+                .into_iter()
+                .zip(rows)
+                .map(|(&loss, (_, weight))| (loss, weight / total));
             let maximize = self.objective == Objective::Quality { maximize: true };
             let values = losses.map(|(loss, weight)| (if maximize { -loss } else { loss }, weight));
             let sorted = values.sorted_unstable_by(|a, b| a.0.total_cmp(&b.0)).collect_vec();
@@ -88,7 +103,8 @@ usual: OnceLock::new(),
     /// Whether `features` lie far outside those of training, or are all missing where training had some.
     pub fn is_unfamiliar(&self, features: &[f64]) -> bool {
         let usual = |(_, values): &(usize, Vec<f32>)| {
-            let (low, high) = values.iter().fold((f32::MAX, f32::MIN), |(low, high), &v| (low.min(v), high.max(v)));
+            let (low, high) =
+                values.iter().fold((f32::MAX, f32::MIN), |(low, high), &v| (low.min(v), high.max(v)));
             let margin = MARGIN * (high - low);
             low - margin..=high + margin
         };

@@ -17,6 +17,7 @@ use self::steps::Choice;
 use crate::online::{Experience, Likeness};
 use crate::registry::{Job, Method, nothing};
 use crate::schedule::{BELIEF_ROWS, BLUR, Belief, Runtimes, before_features, presolver_before, uniform};
+use crate::shape::Shape;
 use crate::similarity::{self, Similarity};
 use crate::view::View;
 use crate::{About, Error, Explanation};
@@ -60,6 +61,18 @@ impl Method for Adaptive {
 
     fn fit(job: &Job) -> Result<Self, Error> {
         Self::fit_without(job, None)
+    }
+
+    fn fits(&self, shape: Shape) -> bool {
+        let rows = self.memory.loss.nrows();
+        let fits = |level: &Level| {
+            level.view.width_for(shape).is_some() && level.similarity.fits(rows) && level.prices.len() == rows
+        };
+        self.memory.fits(shape)
+            && shape.is_schedule(&self.presolver)
+            && !self.levels.is_empty()
+            && self.levels.iter().all(fits)
+            && (shape.objective.cutoff().is_none() || self.runtimes.rows_for(shape) == Some(rows))
     }
 
     fn steps(&self) -> Vec<usize> {
@@ -162,7 +175,7 @@ impl Policy for Adaptive {
         let index = self.levels.iter().rposition(|level| seen.has_paid(&level.view.steps)).unwrap_or(0);
         let level = &self.levels[index];
         level.view.decide(seen, |point| {
-            if seen.remaining().is_none() {
+            if seen.remaining().and(self.memory.objective.cutoff()).is_none() {
                 return seen.run_best(self.memory.ranking(&level.similarity.weights(&point, usize::MAX)));
             }
             let rows = level.similarity.weights(&point, BELIEF_ROWS);

@@ -91,7 +91,8 @@ impl<'a> Play<'a> {
         path: &Path,
         portfolio: &'a Portfolio,
         model: Option<&Model>,
-session: Session<'a>, give_up: impl FnOnce() -> i32 + Send + 'static,
+        session: Session<'a>,
+        give_up: impl FnOnce() -> i32 + Send + 'static,
     ) -> Result<Self> {
         if let Some(model) = model {
             let session = Session { trained_cutoff: model.objective.cutoff(), ..session };
@@ -130,6 +131,6 @@ session: Session<'a>, give_up: impl FnOnce() -> i32 + Send + 'static,
         let or_mute = if session.proof.is_some() { " or writes no proofs" } else { "" };
         let notes = absent.map(|(name, _)| format!("{name} is not installed{or_mute}")).collect();
         let record = output::busy("solving", || player.play(policy, &self.instance))?;
-Ok(Account { record, algorithms: algorithms.into(), notes })
+        Ok(Account { record, algorithms: algorithms.into(), notes })
     }
 }

@@ -52,7 +52,7 @@ impl Solve {
         ensure!(portfolio.domain == Domain::Sat, "this portfolio is not for SAT; use `run`");
         let model = self.model.as_deref().map(read_model).transpose()?;
         let followed = model.as_ref().filter(|_| self.options.learn.is_none());
-let play = Play::open(&self.file, &portfolio, followed, session, move || {
+        let play = Play::open(&self.file, &portfolio, followed, session, move || {
             unknown();
             0
         })?;

@@ -1,0 +1,7 @@
+//! The checks, by kind of file.
+
+pub mod formulas;
+pub mod live;
+pub mod scenarios;
+pub mod spaces;
+pub mod stored;
