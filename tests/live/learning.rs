@@ -44,8 +44,10 @@ fn a_state_of_version_1_goes_on() {
     assert_eq!(runs_in(&folder.call(RUN).succeeds()), ["c:ok"]);
     assert_eq!(state(&folder).instances_seen(), 9);
 
+    let head = "domain = 'generic'\nfeatures = { command = ['cat'] }";
+    folder.write("instance", "n=1").portfolio(head, &[("a", "false"), ("b", "true")]);
     std::fs::copy(root().join("tests/live/states-v1/from-a-model"), folder.path("state")).unwrap();
-    assert_eq!(runs_in(&folder.call(RUN).succeeds()).last().unwrap(), "c:ok");
+    assert_eq!(runs_in(&folder.call(RUN).succeeds()).last().unwrap(), "b:ok");
     assert_eq!(state(&folder).instances_seen(), 4);
 }
 

@@ -2,7 +2,7 @@
 
 mod commands;
 mod fetch;
-mod fixture;
+pub mod fixture;
 mod referee;
 mod stored;
 

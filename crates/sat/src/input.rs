@@ -11,7 +11,7 @@ use solvefolio_scenario::Error;
 /// The most bytes that an instance may have once decompressed.
 const SIZE_LIMIT: u64 = 16 << 30;
 /// Past this many bytes, a file may expand by [`RATIO_LIMIT`] at most.
-const FREE_EXPANSION: u64 = 256 << 20;
+const FREE_EXPANSION: u64 = 64 << 20;
 const RATIO_LIMIT: u64 = 500;
 
 /// The decompressed bytes of a file: gzip, bzip2, xz and zstd are told by content. `-` is standard input.
@@ -47,7 +47,12 @@ pub(crate) fn decompress<'a>(mut raw: impl Read + 'a) -> io::Result<(Box<dyn Rea
     }
     let consumed = Rc::new(Cell::new(0));
     let counted = Counted { inner: Cursor::new(head).chain(raw), count: consumed.clone() };
-    let (inner, format) = niffler::get_reader(Box::new(counted)).map_err(io::Error::other)?;
+    let (raw, format) = niffler::sniff(Box::new(counted)).map_err(io::Error::other)?;
+    let inner = match format {
+        // niffler would stop after the first of several streams.
+        niffler::Format::Lzma => Box::new(liblzma::read::XzDecoder::new_multi_decoder(raw)),
+        _ => niffler::get_reader(raw).map_err(io::Error::other)?.0,
+    };
     let compressed = format != niffler::Format::No;
     Ok((Box::new(Limited { inner, compressed, consumed, produced: 0 }), compressed))
 }
@@ -129,6 +134,7 @@ mod tests {
         for format in [Format::Gzip, Format::Bzip, Format::Lzma, Format::Zstd] {
             let packed = compress(text.as_bytes(), format);
             assert_eq!(unpack(&packed).unwrap(), text);
+            assert_eq!(unpack(&packed.repeat(2)).unwrap(), text.repeat(2), "{format:?}");
             let error = unpack(&packed[..packed.len() - 3]).unwrap_err();
             assert!(error.to_string().contains("cut short"), "{format:?}: {error}");
         }

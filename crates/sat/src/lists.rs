@@ -1,5 +1,6 @@
 //! Many short lists in one allocation: clauses, and the occurrences of literals.
 
+use std::collections::TryReserveError;
 use std::ops::Index;
 
 /// Lists stored end to end, with fewer than 2^32 items in all.
@@ -26,6 +27,11 @@ impl<T> Lists<T> {
     /// Where the open list starts in `items`.
     pub fn open_start(&self) -> usize {
         self.bounds[self.len()] as usize
+    }
+
+    /// Makes room for so many more items and lists, unless memory has run out.
+    pub fn try_reserve(&mut self, more: usize) -> Result<(), TryReserveError> {
+        self.items.try_reserve(more).and_then(|()| self.bounds.try_reserve(more))
     }
 
     /// Makes a list of the items pushed since the last call.

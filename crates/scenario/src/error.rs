@@ -5,6 +5,9 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
+/// So many bytes are kept at each end of a long message.
+const MESSAGE_END: usize = 1500;
+
 /// A fault or oddity at a place in a file.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub struct Problem {
@@ -19,7 +22,14 @@ pub struct Problem {
 impl Problem {
     /// A problem on a `line` of `file`, or in the whole of it.
     pub fn new(file: &Path, line: impl Into<Option<usize>>, message: impl Into<String>) -> Self {
-        Self { file: file.into(), line: line.into(), message: message.into() }
+        let mut message: String = message.into();
+        // A message quotes its input, which may be of any length. Its cause and its advice stand at the ends.
+        if message.len() > 2 * MESSAGE_END {
+            let middle = message.floor_char_boundary(MESSAGE_END)
+                ..message.ceil_char_boundary(message.len() - MESSAGE_END);
+            message.replace_range(middle, "...");
+        }
+        Self { file: file.into(), line: line.into(), message }
     }
 }
 

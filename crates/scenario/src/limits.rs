@@ -9,3 +9,5 @@ pub const MOST_LEVELS: usize = 2_000_000;
 /// Pairs of instance and algorithm. Losses are held for all, also those without a run, so a short table could
 /// otherwise ask for any memory.
 pub const MOST_PAIRS: usize = 100_000_000;
+/// Past a tenth of that, at least one pair in so many must have a run.
+pub const SPARSEST: usize = 20;

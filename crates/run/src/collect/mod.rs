@@ -114,8 +114,7 @@ impl Collection {
     /// Writes the scenario beside the journal.
     pub fn finish(&self, layout: &Layout) -> Result<Summary, Error> {
         let (scenario, summary) = assemble::assemble(&self.work, &self.jobs, &self.journal.read(0)?, layout)?;
-        // The description is written last, so a kill never leaves old and new files as one scenario.
-        let _ = fs::remove_file(self.folder.join("description.txt"));
+
         aslib::write(&scenario, &self.folder)?;
         Ok(summary)
     }

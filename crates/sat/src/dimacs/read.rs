@@ -36,6 +36,7 @@ pub(crate) fn read(mut text: impl Read, name: &Path) -> Result<(Formula, bool), 
         }
         // A token that the chunk cuts waits for the next. One that fills a chunk is a comment or an error.
         let end = buffer[..filled].iter().rposition(u8::is_ascii_whitespace).map_or(filled, |last| last + 1);
+        parser.clauses.try_reserve(CHUNK / 2).map_err(|cause| Error::io(name)(cause.into()))?;
         parser.chunk(&buffer, end).map_err(|fault| problem(parser.line, fault))?;
         if last {
             let last_line = parser.line - 1;

@@ -30,7 +30,11 @@ pub fn read(folder: &mut Folder, has_runs: bool) -> Option<Scenario> {
     };
     let parsed = serde_saphyr::from_str_with_options(&text, options).map_err(|error| {
         let line = error.location().map(|location| location.line() as usize);
-        folder.error(FILE, line, format!("not a YAML mapping: {error}"));
+        folder.error(
+            FILE,
+            line,
+            format!("not a YAML mapping within the limits on nesting and aliases: {error}"),
+        );
     });
     let mut entries = Entries { map: parsed.ok()?, folder, text };
 

@@ -1,9 +1,11 @@
 //! Writing a scenario folder.
 
 use std::borrow::Cow;
+use std::fs;
 use std::path::Path;
 
 use itertools::Itertools;
+
 use strum::VariantNames;
 
 use super::arff::quoted;
@@ -15,13 +17,14 @@ use crate::{Error, FeatureRecord, FeatureTable, RunRecord, Scenario, Status};
 
 type Column = (String, String);
 
-/// Writes `scenario` into `folder`, which is created if need be. Each file is replaced atomically, and
-/// ASlib files that the scenario does not have are removed. Other files are left alone.
+/// Writes `scenario` into `folder`, which is created if need be. An earlier scenario there stays whole until all of
+/// this one is on the disk, and is then replaced. Other files are left alone.
 ///
 /// The format has no gaps, so a run or feature row that is lacking is written with missing values.
 pub fn write(scenario: &Scenario, folder: &Path) -> Result<(), Error> {
-    std::fs::create_dir_all(folder).map_err(Error::io(folder))?;
-    let mut writer = Writer { scenario, folder, written: vec![description::FILE.into()] };
+    fs::create_dir_all(folder).map_err(Error::io(folder))?;
+    let staging = tempfile::tempdir_in(folder).map_err(Error::io(folder))?;
+    let writer = Writer { scenario, folder: staging.path() };
     writer.runs()?;
     writer.features(INSTANCES, &scenario.instances, &scenario.features)?;
     if !scenario.algorithm_features.schema.steps.is_empty() {
@@ -29,18 +32,23 @@ pub fn write(scenario: &Scenario, folder: &Path) -> Result<(), Error> {
     }
     writer.folds()?;
     writer.ground_truth()?;
-    write_atomically(&folder.join(description::FILE), |out| {
+    write_atomically(&staging.path().join(description::FILE), |out| {
         out.write_all(description::render(scenario)?.as_bytes())
     })?;
-    let stale = FILES.iter().filter(|(file, _)| !writer.written.iter().any(|written| written == file));
-    let mut stale = stale.map(|(file, _)| folder.join(file)).filter(|path| path.exists());
-    stale.try_for_each(|path| std::fs::remove_file(&path).map_err(Error::io(&path)))
+    // The description goes first and comes last, so that a kill never leaves old and new files as one scenario.
+    let files = || FILES.iter().map(|(file, _)| (staging.path().join(file), folder.join(file)));
+    files()
+        .filter(|(_, old)| old.exists())
+        .try_for_each(|(_, old)| fs::remove_file(&old).map_err(Error::io(&old)))?;
+    files()
+        .rev()
+        .filter(|(new, _)| new.exists())
+        .try_for_each(|(new, old)| fs::rename(new, &old).map_err(Error::io(&old)))
 }
 
 struct Writer<'a> {
     scenario: &'a Scenario,
     folder: &'a Path,
-    written: Vec<String>,
 }
 
 fn text(name: &str) -> Column {
@@ -66,12 +74,11 @@ fn number(value: f64) -> Cow<'static, str> {
 
 impl Writer<'_> {
     fn table(
-        &mut self,
+        &self,
         file: &str,
         columns: Vec<Column>,
         rows: impl Iterator<Item = String>,
     ) -> Result<(), Error> {
-        self.written.push(file.into());
         let relation = format!("{}_{}", file.trim_end_matches(".arff").to_uppercase(), self.scenario.name);
         write_atomically(&self.folder.join(file), |out| {
             writeln!(out, "@RELATION {}\n", quoted(&relation))?;
@@ -83,7 +90,7 @@ impl Writer<'_> {
         })
     }
 
-    fn runs(&mut self) -> Result<(), Error> {
+    fn runs(&self) -> Result<(), Error> {
         let Scenario { instances, algorithms, measures, runs, .. } = self.scenario;
         if runs.is_empty() {
             return Ok(());
@@ -109,7 +116,7 @@ impl Writer<'_> {
         self.table(runs::FILE, columns, runs.iter().map(row).chain(lacking.map(|run| row(&run))))
     }
 
-    fn features(&mut self, subject: Subject, names: &[String], table: &FeatureTable) -> Result<(), Error> {
+    fn features(&self, subject: Subject, names: &[String], table: &FeatureTable) -> Result<(), Error> {
         let (features, steps) = (&table.schema.features, &table.schema.steps);
         let mut recorded = vec![false; names.len()];
         table.records.iter().for_each(|record| recorded[record.subject] = true);
@@ -121,7 +128,7 @@ impl Writer<'_> {
             costs: vec![f64::NAN; steps.len()],
         });
         let lacking = lacking.collect_vec();
-        let mut part = |part, columns: Vec<Column>, cells: &dyn Fn(&FeatureRecord) -> Vec<Cow<str>>| {
+        let part = |part, columns: Vec<Column>, cells: &dyn Fn(&FeatureRecord) -> Vec<Cow<str>>| {
             let rows = table.records.iter().chain(&lacking).map(|record| {
                 let keys = [quoted(&names[record.subject]), record.repetition.to_string().into()];
                 keys.into_iter().chain(cells(record)).join(",")
@@ -157,7 +164,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn folds(&mut self) -> Result<(), Error> {
+    fn folds(&self) -> Result<(), Error> {
         let Scenario { instances, folds, .. } = self.scenario;
         if folds.is_empty() {
             return Ok(());
@@ -171,7 +178,7 @@ impl Writer<'_> {
         self.table(FOLDS_FILE, vec![text("instance_id"), numeric("repetition"), numeric("fold")], rows)
     }
 
-    fn ground_truth(&mut self) -> Result<(), Error> {
+    fn ground_truth(&self) -> Result<(), Error> {
         let Scenario { instances, ground_truth, .. } = self.scenario;
         if ground_truth.columns.is_empty() {
             return Ok(());

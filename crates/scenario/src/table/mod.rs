@@ -111,6 +111,6 @@ fn stem(sheet: &Sheet) -> String {
     sheet.path().file_stem().unwrap_or_default().to_string_lossy().into()
 }
 
-fn parse_json<T: serde::de::DeserializeOwned>(path: &Path, text: &str) -> Result<T, Error> {
+fn parse_json<'a, T: serde::Deserialize<'a>>(path: &Path, text: &'a str) -> Result<T, Error> {
     serde_json::from_str(text).map_err(|error| Problem::new(path, error.line(), error.to_string()).into())
 }

@@ -12,7 +12,7 @@ use super::role::{Role, bare};
 use super::roster::{self, Roster};
 use super::sheet::{Row, Sheet};
 use super::status;
-use crate::limits::MOST_PAIRS;
+use crate::limits::{MOST_PAIRS, SPARSEST};
 use crate::names::{self, listed};
 use crate::{Error, Measure, Problem, RunRecord, Status};
 
@@ -73,6 +73,15 @@ impl Runs {
             }
             None => Self::wide(sheet, key, goal.measure(measure), goal.cutoff(), warnings)?,
         };
+        let pairs = runs.instances.names.len() * runs.algorithms.names.len();
+        if pairs > (MOST_PAIRS / 10).max(SPARSEST * runs.records.len()) {
+            let cause = format!(
+                "fewer than one in {SPARSEST} of the {pairs} pairs of instance and algorithm has a run"
+            );
+            return Err(sheet
+                .remark(format!("{cause}; is each algorithm named alike in all its rows?"))
+                .into());
+        }
         warnings.extend(runs.gaps(sheet));
         Ok(runs)
     }

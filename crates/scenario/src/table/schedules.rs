@@ -1,16 +1,20 @@
 //! Plans as the JSON schedules of the 2017 Open Algorithm Selection Challenge:
 //! `{"instance": ["step", ["algorithm", 30], "algorithm"]}`.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
 
 use itertools::Itertools;
-use serde_json::{Map, Value, json};
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
 
 use crate::names::{self, Interner};
 use crate::{Error, FeatureSchema, Instances, Plan, Problem, Slot, Step, files};
 
 const SIZE_LIMIT: u64 = 512 << 20;
+/// Parsed JSON takes many times the room of its text, so schedules are parsed one at a time, up to this size.
+const SCHEDULE_LIMIT: usize = 1 << 20;
 
 /// Writes the schedule of each plan, given with its row in `instances`. The format knows only one core.
 pub fn write_schedules<'a>(
@@ -49,18 +53,22 @@ pub(super) fn parse(
     instances: &Instances,
     algorithms: &[String],
 ) -> Result<Vec<(usize, Plan)>, Error> {
-    let schedules: Map<String, Value> = super::parse_json(path, text)?;
+    let schedules: BTreeMap<String, &RawValue> = super::parse_json(path, text)?;
     if schedules.is_empty() {
         return Err(Problem::new(path, None, "there is no schedule").into());
     }
     let rows: Interner = instances.names.iter().collect();
-    let read = |(name, schedule): (&String, &Value)| {
+    let read = |(name, schedule): (&String, &&RawValue)| {
         let fault = |cause: String| {
             let line = text.find(&json!(name).to_string()).map(|at| text[..at].matches('\n').count() + 1);
             Error::from(Problem::new(path, line, format!("the schedule of '{name}': {cause}")))
         };
         let row = rows.get(name).ok_or_else(|| fault("the scenario has no such instance".into()))?;
-        Ok((row, Plan { cores: vec![steps(schedule, &instances.schema, algorithms).map_err(fault)?] }))
+        if schedule.get().len() > SCHEDULE_LIMIT {
+            return Err(fault(format!("it is longer than the limit of {} MiB", SCHEDULE_LIMIT >> 20)));
+        }
+        let schedule = serde_json::from_str(schedule.get()).map_err(|error| fault(error.to_string()))?;
+        Ok((row, Plan { cores: vec![steps(&schedule, &instances.schema, algorithms).map_err(fault)?] }))
     };
     schedules.iter().map(read).collect()
 }

@@ -4,7 +4,7 @@ use super::Graph;
 use super::lines::{self, Line};
 use crate::error::Fault;
 
-const MOST_VERTICES: usize = 10_000_000;
+const MOST_VERTICES: usize = 2_000_000;
 const HEADER: &str = "expected 'p edge VERTICES EDGES' (DIMACS) or 'VERTICES EDGES 10' (METIS)";
 
 pub fn parse(text: &str) -> Result<Graph, Fault> {

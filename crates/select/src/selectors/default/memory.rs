@@ -128,7 +128,7 @@ impl Memory {
             self.features.iter().for_each(|(feature, values)| features[*feature] = values[row].into());
             let attempt = |(algorithm, &loss): (usize, &f64)| Attempt {
                 algorithm,
-                seconds: loss.min(cutoff),
+                seconds: loss.min(cutoff).max(0.0),
                 solved: self.objective.solves(loss),
             };
             let attempts = self.loss.row(row).iter().enumerate().map(attempt).collect();
