@@ -20,6 +20,7 @@ pub const SELECTORS: &[Entry] = &[
     Entry::of::<Pick<pairwise_classification::PairwiseClassification>>(),
     Entry::of::<Pick<pairwise_regression::PairwiseRegression>>(),
     Entry::of::<Pick<multiclass::Multiclass>>(),
+    Entry::of::<Pick<multi_output::MultiOutput>>(),
     Entry::of::<Pick<isac::Isac>>(),
     Entry::of::<Pick<knn::Knn>>(),
     Entry::of::<static_schedule::StaticSchedule>(),

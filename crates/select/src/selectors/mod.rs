@@ -4,6 +4,7 @@ pub mod default;
 pub mod image;
 pub mod isac;
 pub mod knn;
+pub mod multi_output;
 pub mod multiclass;
 pub mod pairwise_classification;
 pub mod pairwise_regression;
