@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use itertools::Itertools;
+use solvefolio::library::Library;
 
-use crate::support::{Expect, Need, Trial, root, solvefolio, test};
+use crate::support::{Expect, Need, Trial, root, shared, solvefolio, test};
 
 pub fn tests() -> Vec<Trial> {
     let manual = root().join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
@@ -18,7 +19,8 @@ fn trial(page: PathBuf) -> Option<Trial> {
     let text = std::fs::read_to_string(&page).unwrap();
     let script = text.split("```sh\n").skip(1).map(|block| block.split("```").next().unwrap()).join("");
     let programs = ["cadical", "minisat"].into_iter().filter(|&program| script.contains(program));
-    let needs = programs.map(Need::Program).collect_vec();
+    let uses_aslib = Library::from_env().names.iter().any(|name| script.contains(name));
+    let needs = programs.map(Need::Program).chain(uses_aslib.then_some(Need::Shared)).collect_vec();
     (!script.is_empty()).then(|| {
         test(format!("docs::{}", page.file_stem().unwrap().display()), &needs, move || follow(&script))
     })
@@ -31,7 +33,13 @@ fn follow(script: &str) {
         Path::new(binary.get_program()).parent().unwrap().display(),
         std::env::var("PATH").unwrap()
     );
+    // A reader gets this file from its link, and ASlib by download.
+    std::fs::copy(root().join("docs/minisat.toml"), folder.path().join("minisat.toml")).unwrap();
     let mut shell = Command::new("bash");
-    shell.args(["-e", "-c", script]).current_dir(&folder).env("PATH", path);
+    shell
+        .args(["-e", "-c", script])
+        .current_dir(&folder)
+        .env("PATH", path)
+        .env("SOLVEFOLIO_ASLIB", shared().join("aslib"));
     shell.env("SOLVEFOLIO_CACHE", folder.path().join(".cache")).succeeds();
 }

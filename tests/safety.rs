@@ -79,7 +79,7 @@ fn other_files_past_the_limits_are_refused_in_little_memory() {
             format!("a {{x}} [x]\na | {}", "(".repeat(1_000_000)),
             "64 deep",
         ),
-        ("configure mwis input", "p edge 9000000 0\n".into(), "at most 2000000 vertices"),
+        ("configure mwis input", "p edge 9000000 0\n".into(), "past 1000000 vertices"),
         ("features input", "p cnf 2147483647 999999999\n1 0\n".into(), "cut short"),
     ] {
         toy.write("input", &content);

@@ -3,10 +3,25 @@
 import re
 from pathlib import Path
 
+import pytest
 
-def test_the_examples_run(tmp_path, monkeypatch):
-    page = (Path(__file__).parents[3] / "docs/python.md").read_text(encoding="utf-8")
+
+@pytest.fixture
+def follow(tmp_path, monkeypatch):
+    def names_after(page):
+        text = (Path(__file__).parents[3] / "docs" / page).read_text(encoding="utf-8")
+        names = {}
+        exec("\n".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)), names)
+        return names
+
     monkeypatch.chdir(tmp_path)
-    names = {}
-    exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), names)
+    return names_after
+
+
+def test_the_reference(follow):
+    names = follow("python.md")
     assert names["selector"].predict(names["new"]).tolist() == ["eager", "steady"]
+
+
+def test_the_walkthrough(follow):
+    assert "mine" in follow("walkthrough.md")["table"].to_string()

@@ -71,6 +71,11 @@ pub use solvefolio_select::{Config, Error, Evaluation, Model, Selector, compare,
 
 pub use self::folder::{Format, load, load_folder, save};
 
+/// Has the tests run the manual's example.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rust.md")]
+struct Manual;
+
 /// Cross-validates `selector` on the scenario's own folds, or on ten seeded ones if it has none.
 ///
 /// The scores are those of `solvefolio evaluate --seed`. [`cross_validate`] takes other folds, and reports progress.

@@ -67,7 +67,15 @@ fn cargo_from_git(scratch: &Path) -> Result<f64> {
 
 /// The unpacked archives stand in for the registry.
 fn cargo_from_packages(scratch: &Path) -> Result<f64> {
-    let published = ["--workspace", "--exclude", "xtask", "--exclude", "solvefolio-python"];
+    let published = [
+        "--workspace",
+        "--exclude",
+        "xtask",
+        "--exclude",
+        "solvefolio-fuzz",
+        "--exclude",
+        "solvefolio-python",
+    ];
     run(cargo()
         .args(["package", "--quiet", "--no-verify", "--allow-dirty"])
         .args(published)

@@ -23,6 +23,14 @@ struct Entries<'a> {
 
 /// A scenario with all that the description gives, and no data. Its features are all numeric so far.
 pub fn read(folder: &mut Folder, has_runs: bool) -> Option<Scenario> {
+    if !folder.has(FILE) {
+        folder.error(
+            FILE,
+            None,
+            "no such file, so this folder is no scenario; `collect` makes one from instances",
+        );
+        return None;
+    }
     let text = folder.text(FILE, SIZE_LIMIT)?;
     // A repeated key is settled as by PyYAML, with which ASlib's own tools read these files.
     let options = serde_saphyr::options! {

@@ -78,6 +78,11 @@ pub fn read_config(path: &Path) -> Result<Config> {
 }
 
 pub fn read_model(path: &Path) -> Result<Model> {
+    anyhow::ensure!(
+        !path.is_dir(),
+        "{0} is a folder; `solvefolio train {0} -o FILE` makes a model of a scenario",
+        path.display()
+    );
     Model::from_bytes(&files::read_bytes(path, Model::SIZE_LIMIT)?)
         .with_context(|| path.display().to_string())
 }

@@ -165,7 +165,7 @@ impl DataArgs {
     fn folder(&self, scenario: &Path) -> Result<Loaded> {
         ensure!(
             !scenario.is_file(),
-            "{} is a file; give a table of runs as --performance",
+            "{} is a file; give tables as --performance RUNS.csv --features FEATURES.csv --cutoff SECONDS",
             scenario.display()
         );
         let mut loaded = load(scenario)?;

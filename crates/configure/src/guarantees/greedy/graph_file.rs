@@ -4,7 +4,9 @@ use super::Graph;
 use super::lines::{self, Line};
 use crate::error::Fault;
 
-const MOST_VERTICES: usize = 2_000_000;
+const MOST_VERTICES: usize = 10_000_000;
+/// Vertices take memory even if no line names them, so a header's word is taken for only so many.
+const FREE_VERTICES: usize = 1_000_000;
 const HEADER: &str = "expected 'p edge VERTICES EDGES' (DIMACS) or 'VERTICES EDGES 10' (METIS)";
 
 pub fn parse(text: &str) -> Result<Graph, Fault> {
@@ -22,6 +24,11 @@ pub fn parse(text: &str) -> Result<Graph, Fault> {
     let (vertices, announced) = (count(vertices)?, count(edges)?);
     if vertices > MOST_VERTICES {
         return Err(header.fault(format!("a graph may have at most {MOST_VERTICES} vertices")));
+    }
+    if vertices > FREE_VERTICES.max(text.len()) {
+        return Err(header.fault(format!(
+            "past {FREE_VERTICES} vertices, a file may not announce more than it has bytes"
+        )));
     }
     let mut graph = Reading { weights: vec![1.0; vertices], edges: Vec::new() };
     match format {
