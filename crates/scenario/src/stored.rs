@@ -17,10 +17,14 @@ pub struct Format {
 impl Format {
     /// The bytes of a file that holds `content`.
     pub fn seal(&self, content: &impl Serialize) -> Result<Vec<u8>, Error> {
-        let content = postcard::to_stdvec(content)
+        // The content may be of gigabytes, so it is written in its place and the checksum is filled in afterwards.
+        let head = [self.signature, &self.version.to_le_bytes(), &[0; 4]].concat();
+        let start = head.len();
+        let mut bytes = postcard::to_extend(content, head)
             .map_err(|_| Error::Unusable(format!("this {} cannot be stored", self.kind)))?;
-        Ok([self.signature, &self.version.to_le_bytes(), &crc32fast::hash(&content).to_le_bytes(), &content]
-            .concat())
+        let checksum = crc32fast::hash(&bytes[start..]);
+        bytes[start - 4..start].copy_from_slice(&checksum.to_le_bytes());
+        Ok(bytes)
     }
 
     /// The content of a file, unless it is damaged or newer.

@@ -9,6 +9,9 @@ use solvefolio_scenario::{Dataset, Folds, Losses, Plan, Policy, Scores, Split};
 
 use crate::Error;
 
+/// Each fold under way holds its own copy of the data, so large data has fewer at once. Each then uses all threads.
+const MOST_CELLS_AT_ONCE: usize = 250_000_000;
+
 /// Learns a policy from a scenario.
 pub trait Selector: Send + Sync {
     /// Learns from `train`, which holds nothing of the instances that the policy will be scored on.
@@ -59,10 +62,12 @@ pub fn cross_validate(
         Ok(plans)
     };
     let mut plans = vec![Plan::default(); data.len()];
+    let cells = data.instances.values.len() + data.loss.len();
+    let at_once = (MOST_CELLS_AT_ONCE / cells.max(1)).clamp(1, rayon::current_num_threads());
     let mut splits = folds.splits().into_iter().enumerate().peekable();
     while splits.peek().is_some() {
         // A waiting thread takes up other work, so without this bound every fold's models could be held at once.
-        let batch: Vec<_> = splits.by_ref().take(rayon::current_num_threads()).collect();
+        let batch: Vec<_> = splits.by_ref().take(at_once).collect();
         let planned: Vec<_> = batch.into_par_iter().map(plan_fold).collect::<Result<_, _>>()?;
         planned.into_iter().flatten().for_each(|(row, plan)| plans[row] = plan);
     }

@@ -44,7 +44,13 @@ struct Stored<'a> {
     kept: Vec<usize>,
     presolver: Schedule,
     /// In the selector's own encoding.
+    #[serde(serialize_with = "as_bytes")]
     selector: &'a [u8],
+}
+
+/// The same encoding as that of a sequence, in one copy and not byte by byte.
+fn as_bytes<S: serde::Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_bytes(bytes)
 }
 
 impl Model {

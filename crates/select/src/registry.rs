@@ -128,12 +128,15 @@ impl<M: Method> Trained for M {
     }
 }
 
+/// Gives none for bytes that are no such selector, or one that does not fit the shape.
+type Load = fn(&[u8], Shape) -> Option<Box<dyn Trained>>;
+
 /// A built-in selector.
 pub struct Entry {
     /// What it is.
     pub about: About,
     pub(crate) fit: fn(&Job) -> Result<Box<dyn Trained>, Error>,
-    pub(crate) load: fn(&[u8], Shape) -> Option<Box<dyn Trained>>,
+    pub(crate) load: Load,
 }
 
 impl Entry {

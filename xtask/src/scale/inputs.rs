@@ -26,17 +26,52 @@ pub const SIZES: [Size; 3] = [
 ];
 
 impl Size {
-    /// Writes one scenario as `aslib`, and as `runs.csv` with `features.csv`, and writes `formula.cnf`. Inputs that
+    /// Writes one scenario as `aslib`, and as `runs.csv` with `features.csv`, and the files of the other commands. Inputs that
     /// are there already stay, and the folders that jobs write are removed.
     pub fn prepare(&self, folder: &Path) -> Result<()> {
-        for written in
-            ["out-tables", "out-aslib"].map(|name| folder.join(name)).iter().filter(|path| path.exists())
+        for written in ["out-tables", "out-aslib", "out-runs"]
+            .map(|name| folder.join(name))
+            .iter()
+            .filter(|path| path.exists())
         {
             fs::remove_dir_all(written)?;
         }
-        if folder.exists() {
-            return Ok(());
+        if !folder.exists() {
+            self.write_tables_and_formula(folder)?;
         }
+        self.write_small_files(folder)
+    }
+
+    /// A knapsack and a graph for every tenth instance, and programs that do nothing, so that only our own work counts.
+    fn write_small_files(&self, folder: &Path) -> Result<()> {
+        let rng = &mut solvefolio_learn::rng(1, 1);
+        ["knapsacks", "graphs"].iter().try_for_each(|name| fs::create_dir_all(folder.join(name)))?;
+        for index in 0..self.instances / 10 {
+            let items =
+                (0..50).map(|_| format!("{} {}\n", rng.gen_range(1..1000), rng.gen_range(1..1000))).join("");
+            fs::write(folder.join(format!("knapsacks/{index}")), format!("50 9000\n{items}"))?;
+            let weights = (1..=50).map(|vertex| format!("n {vertex} {}\n", rng.gen_range(1..1000))).join("");
+            let edges = (1..=50)
+                .tuple_combinations()
+                .filter(|_| rng.gen_bool(0.1))
+                .map(|(a, b)| format!("e {a} {b}\n"))
+                .collect_vec();
+            fs::write(
+                folder.join(format!("graphs/{index}")),
+                format!("p edge 50 {}\n{weights}{}", edges.len(), edges.concat()),
+            )?;
+        }
+        fs::write(
+            folder.join("idle.toml"),
+            "domain = 'generic'\nsolvers = { a.command = ['true'], b.command = ['true'] }\n",
+        )?;
+        Ok(fs::write(
+            folder.join("space.pcs"),
+            (0..10).map(|name| format!("x{name} [0, 1] [0.5]\n")).join(""),
+        )?)
+    }
+
+    fn write_tables_and_formula(&self, folder: &Path) -> Result<()> {
         files::create_folder_atomically(folder, |folder| {
             let scenario = generated(self.instances, self.algorithms, self.features);
             aslib::write(&scenario, &folder.join("aslib"))?;

@@ -6,10 +6,11 @@ use anyhow::{Result, bail};
 use solvefolio::{Config, Dataset, Instances, Model, Scoring, table};
 use solvefolio_sat::{Extractor, feature_schema};
 
-/// `predict` takes a data frame, as Python's users would give it.
+/// `frames` and `predict` take data frames, as Python's users would give them.
 pub const IN_PYTHON: &str = "import sys, pandas, solvefolio as sf
 match sys.argv[1]:
     case 'train': sf.Selector().fit(sf.Scenario.load('aslib')).save('out-model')
+    case 'frames': sf.Scenario(*(pandas.read_csv(name, index_col=0) for name in ['runs.csv', 'features.csv']), cutoff=100)
     case 'predict': sf.Selector.load('model').plan(pandas.read_csv('features.csv', index_col=0))
     case 'evaluate': sf.evaluate('aslib')
     case 'features': sf.sat_features(['formula.cnf'], ['base'])

@@ -25,6 +25,7 @@ const JOBS: &[&str] = &[
     "train aslib -o model",
     "rust train",
     "python train",
+    "python frames",
     "predict model features.csv --plans plans.json",
     "rust predict",
     "python predict",
@@ -45,6 +46,14 @@ const JOBS: &[&str] = &[
     "python features",
     "features formula.cnf",
     "solve formula.cnf",
+    "collect idle.toml knapsacks -o out-runs",
+    "train out-runs -o idle.model",
+    "run idle.model knapsacks/0 --portfolio idle.toml",
+    "configure knapsack knapsacks --online",
+    "configure mwis graphs",
+    "configure best space.pcs knapsacks --trials 40 -- true",
+    "configure per-instance space.pcs knapsacks --trials 40 -o out-model -- true",
+    "configure suggest out-model knapsacks",
 ];
 
 #[derive(clap::Subcommand)]

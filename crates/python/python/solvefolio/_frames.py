@@ -36,7 +36,9 @@ def to_core(table: Table, label: str) -> _core.Table:
 
 
 def _cells(column: pd.Series[Any]) -> _core.Column:
-    if pd.api.types.is_float_dtype(column):
+    # Larger integers, such as hashes that name instances, would lose digits as floats.
+    is_exact = pd.api.types.is_integer_dtype(column) and column.between(-(2**53), 2**53).all()
+    if is_exact or pd.api.types.is_float_dtype(column):
         return column.to_numpy(dtype=np.float64, na_value=np.nan)
     return ["" if missing else str(cell) for cell, missing in zip(column, column.isna(), strict=True)]
 

@@ -83,8 +83,10 @@ pub fn read_model(path: &Path) -> Result<Model> {
         "{0} is a folder; `solvefolio train {0} -o FILE` makes a model of a scenario",
         path.display()
     );
-    Model::from_bytes(&files::read_bytes(path, Model::SIZE_LIMIT)?)
-        .with_context(|| path.display().to_string())
+    crate::output::busy("reading the model", || {
+        Model::from_bytes(&files::read_bytes(path, Model::SIZE_LIMIT)?)
+            .with_context(|| path.display().to_string())
+    })
 }
 
 fn flag(parameter: &Parameter) -> Arg {

@@ -31,7 +31,8 @@ impl Score {
     pub fn run(self, global: &Global) -> Result<()> {
         let data = self.source.dataset()?;
         let mut plans = vec![Plan::default(); data.len()];
-        for (row, plan) in table::read_schedules(&self.schedules, &data.instances, &data.algorithms)? {
+        let read = || table::read_schedules(&self.schedules, &data.instances, &data.algorithms);
+        for (row, plan) in output::busy("reading", read)? {
             plans[row] = plan;
         }
         let (rows, absent): (Vec<_>, Vec<_>) = (0..data.len()).partition(|&row| !plans[row].cores.is_empty());

@@ -92,14 +92,15 @@ impl Collect {
             repetitions: self.repetitions,
             seed: global.seed,
         };
-        let collection = Collection::open(portfolio, instances, terms, &self.output)?;
+        let collection =
+            output::busy("reading", || Collection::open(portfolio, instances, terms, &self.output))?;
         let new_runs = self.fill(&collection, threads)?;
 
         let folder_name =
             || Some(self.output.canonicalize().ok()?.file_name()?.to_string_lossy().into_owned());
         let name = self.name.clone().or_else(folder_name).unwrap_or_default();
-        let summary =
-            collection.finish(&Layout { name, folds: self.folds.into(), families: self.families })?;
+        let layout = Layout { name, folds: self.folds.into(), families: self.families };
+        let summary = output::busy("writing", || collection.finish(&layout))?;
         summary.warnings.iter().for_each(|warning| output::note(format_args!("warning: {warning}")));
         if global.json {
             let mut result = json!(summary);
@@ -115,9 +116,9 @@ impl Collect {
     fn fill(&self, collection: &Collection, threads: usize) -> Result<usize> {
         if collection.has_slurm_array() {
             output::note("waiting for the Slurm array of an earlier call");
-            collection.await_slurm_array(&mut || Ok(()))?;
+            output::busy("waiting", || collection.await_slurm_array(&mut || Ok(())))?;
         }
-        let (features, runs) = collection.pending(self.retry)?;
+        let (features, runs) = output::busy("reading the journal", || collection.pending(self.retry))?;
         let new_runs = runs.len();
         if self.slurm {
             let slurm = Slurm { options: self.sbatch.clone(), tasks: self.tasks.map(Into::into) };

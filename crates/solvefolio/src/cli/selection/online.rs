@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
 use solvefolio_scenario::{Dataset, Scores, files};
+use solvefolio_select::Model;
 use solvefolio_select::online::{self, Exploration, OnlineSettings, Stream};
 use strum::VariantNames;
 
@@ -61,12 +62,14 @@ impl Online {
         self.plans.iter().chain(&self.plot).try_for_each(|path| self.source.check_output(path))?;
         let scenario = self.source.scenario()?;
         let mut data = self.source.dataset_of(&scenario)?;
-        let mut learner = self.learner(&mut data, global.seed)?;
+        let model = self.model.as_deref().map(settings::read_model).transpose()?;
+        let mut learner = output::busy("starting", || self.learner(model, &mut data, global.seed))?;
         let order = if self.in_order {
             data.instances.rows_of(&scenario.instances)
         } else {
             Stream::shuffled(&data, global.seed)
         };
+        drop(scenario);
         let bar = output::progress("instances", data.len());
         let stream = online::replay(&data, &mut learner, order, &output::ticking(&bar))?;
         drop(bar);
@@ -107,13 +110,13 @@ impl Online {
     }
 
     /// Also brings `data` into the columns of the model, if there is one.
-    fn learner(&self, data: &mut Dataset, seed: u64) -> Result<online::Online> {
+    fn learner(&self, model: Option<Model>, data: &mut Dataset, seed: u64) -> Result<online::Online> {
         let settings = OnlineSettings {
             exploration: self.policy,
             featureless: self.no_features,
             half_life: self.half_life,
         };
-        let Some(path) = &self.model else {
+        let Some((model, path)) = model.zip(self.model.as_ref()) else {
             return Ok(online::Online::new(
                 data.algorithms.clone(),
                 data.instances.schema.clone(),
@@ -122,7 +125,7 @@ impl Online {
                 seed,
             )?);
         };
-        let model = settings::read_model(path)?;
+
         ensure!(model.algorithms == data.algorithms, "{} was trained on other algorithms", path.display());
         data.instances = model.conform(&data.instances)?;
         Ok(online::Online::from_model(&model, settings, seed)?)

@@ -31,13 +31,15 @@ impl Train {
         self.source.check_output(&self.output)?;
         let data = self.source.dataset()?;
         let model = output::busy("training", || Model::train(&data, &config, global.seed))?;
+        let instances = data.len();
         output::busy("writing", || {
+            drop(data);
             let bytes = model.to_bytes()?;
             anyhow::Ok(files::write_atomically(&self.output, |out| out.write_all(&bytes))?)
         })?;
 
         let steps = model.steps().into_iter().map(|step| &model.schema.steps[step].name).collect_vec();
-        let (path, selector, instances) = (self.output.to_string_lossy(), &config.selector, data.len());
+        let (path, selector) = (self.output.to_string_lossy(), &config.selector);
         if global.json {
             let algorithms = &model.algorithms;
             return output::print_json(&json!({

@@ -125,7 +125,7 @@ impl Arguments {
         if let Some(epsilon) = self.private {
             return self.choose_privately(&costs, max_value, epsilon, global);
         }
-        let best = self.best(&costs, max_value, max_breakpoints, global.seed)?;
+        let best = output::busy("minimising", || self.best(&costs, max_value, max_breakpoints, global.seed))?;
         if global.json { output::print_json(&best) } else { Ok(output::print(best.describe())?) }
     }
 
@@ -174,7 +174,8 @@ impl Arguments {
         epsilon: f64,
         global: &Global,
     ) -> Result<()> {
-        let choice = PrivateChoice::new(costs, Interval::new(-max_value, 0.0)?, epsilon)?;
+        let choice =
+            output::busy("weighing", || PrivateChoice::new(costs, Interval::new(-max_value, 0.0)?, epsilon))?;
         let width = (self.range[1] - self.range[0]) / 100.0;
         let loss = choice.utility_bound(width, self.confidence)?.min(max_value);
         let rho = if self.seeded {

@@ -13,7 +13,7 @@ use solvefolio_learn::search::{Search, Strategy};
 use solvefolio_run::{Clock, Domain, Pattern, Portfolio, Solver, Stop, Success, find_instances};
 
 use super::budget::{self, Budget, seconds};
-use crate::Global;
+use crate::{Global, output};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -217,7 +217,7 @@ impl Job<'_> {
                 &self.stop,
             )
         };
-        Ok([open(&self.train, 0)?, open(&self.test, 1)?])
+        output::busy("reading", || Ok([open(&self.train, 0)?, open(&self.test, 1)?]))
     }
 
     pub fn search(&self) -> Search<'_> {

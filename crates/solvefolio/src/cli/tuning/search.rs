@@ -15,7 +15,7 @@ use solvefolio_scenario::Instances;
 use super::budget::Meter;
 use super::findings::Findings;
 use super::program::{self, Job, Method};
-use crate::Global;
+use crate::{Global, output};
 
 #[derive(clap::Args)]
 pub struct Best {
@@ -116,7 +116,7 @@ impl PerInstance {
 
         findings.score(&[], &test)?;
         if !job.test.is_empty() && !job.stop.is_raised() {
-            let new = suggester.measure(&job.program.setting, &job.test)?;
+            let new = output::busy("features", || suggester.measure(&job.program.setting, &job.test))?;
             let choose = |row| {
                 let start = Instant::now();
                 (
@@ -124,9 +124,13 @@ impl PerInstance {
                     new.costs.row(row).sum() + start.elapsed().as_secs_f64(),
                 )
             };
-            let (chosen, seconds): (Vec<_>, Vec<_>) = (0..new.len()).into_par_iter().map(choose).unzip();
+            let (chosen, seconds): (Vec<_>, Vec<_>) =
+                output::busy("choosing", || (0..new.len()).into_par_iter().map(choose).unzip());
             let overhead = test.is_timed().then(|| seconds.iter().sum::<f64>() / seconds.len() as f64);
-            findings.add("per-instance", run_each(&test, |task| &chosen[task / job.repeats]), overhead);
+            let costs = output::busy("scoring on held-out instances", || {
+                run_each(&test, |task| &chosen[task / job.repeats])
+            });
+            findings.add("per-instance", costs, overhead);
         }
         findings.print(global)
     }
@@ -146,7 +150,7 @@ impl Steps {
             setting.domain == solvefolio_run::Domain::Sat && setting.features == Default::default();
         let unless_given = if is_plain_sat { Some(vec!["base".into()]) } else { setting.features.steps };
         setting.features.steps = self.steps.clone().or(unless_given);
-        Ok(measure_features(&setting, files, Some(job.program.cutoff))?)
+        Ok(output::busy("features", || measure_features(&setting, files, Some(job.program.cutoff)))?)
     }
 }
 

@@ -30,7 +30,7 @@ impl Arguments {
             self.portfolio.as_deref().map_or_else(|| Ok(suggester.plain_setting()), Portfolio::read)?;
         let files =
             find_instances(&self.instances, &setting.domain)?.into_iter().map(|file| file.path).collect_vec();
-        let features = suggester.measure(&setting, &files)?;
+        let features = output::busy("features", || suggester.measure(&setting, &files))?;
         let suggest = |(row, file): (usize, &PathBuf)| {
             Spelled::new(
                 &file.to_string_lossy(),
@@ -38,7 +38,8 @@ impl Arguments {
                 &suggester.suggest(&features, row, global.seed),
             )
         };
-        let suggestions: Vec<_> = files.par_iter().enumerate().map(suggest).collect();
+        let suggestions: Vec<_> =
+            output::busy("choosing", || files.par_iter().enumerate().map(suggest).collect());
         Ok(match &suggestions[..] {
             all if global.json => return output::print_json(&all),
             [only] => output::print(only.line()),
