@@ -125,6 +125,8 @@ impl Splitter {
                 |lane| f32::from((bits[lane / 4] >> (lane % 4 * 16)) as u16),
             );
             self.try_threshold(simd, node, low + (high - low) * share * (1.0 / 65536.0), high, &mut best);
+        } else if count <= SMALL_NODE && node.stride == 2 {
+            self.try_each_row(simd, node, high, &mut best);
         } else if count <= SMALL_NODE {
             for ranks in &self.tile[..count] {
                 self.try_threshold(simd, node, f32x16::load_array_ref(simd, &ranks.0), high, &mut best);
@@ -167,6 +169,31 @@ impl Splitter {
             }
         }
         best.offer(node, threshold, high, weight, squares);
+    }
+
+    /// Tries each row's ranks as thresholds for one output. Several at once hide how long each addition takes.
+    #[inline(always)]
+    fn try_each_row<S: Simd>(&self, simd: S, node: &NodeRows, high: f32x16<S>, best: &mut Best<S>) {
+        const AT_ONCE: usize = 4;
+        let tile = &self.tile[..node.samples.len()];
+        for rows in tile.chunks(AT_ONCE) {
+            let thresholds: [_; AT_ONCE] = std::array::from_fn(
+                #[inline(always)]
+                |at| f32x16::load_array_ref(simd, &rows[at.min(rows.len() - 1)].0),
+            );
+            let mut sums = [[f32x16::splat(simd, 0.0); 2]; AT_ONCE];
+            for (ranks, &[own_weight, own_sum]) in tile.iter().zip(node.channels.as_chunks().0) {
+                let ranks = f32x16::load_array_ref(simd, &ranks.0);
+                for ([weight, sum], &threshold) in sums.iter_mut().zip(&thresholds) {
+                    let left = ranks.simd_le(threshold);
+                    (*weight, *sum) =
+                        (left.select(*weight + own_weight, *weight), left.select(*sum + own_sum, *sum));
+                }
+            }
+            for ([weight, sum], threshold) in sums.into_iter().zip(thresholds) {
+                best.offer(node, threshold, high, weight, sum * sum);
+            }
+        }
     }
 
     /// The sums of the first `N` of every `stride` channels, over the samples at or below `threshold`.
