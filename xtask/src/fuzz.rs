@@ -1,6 +1,7 @@
 //! Running the checks of the `fuzz` crate under libFuzzer.
 
 use std::fs;
+use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
@@ -32,7 +33,7 @@ impl Fuzz {
         fs::copy(root().join("target/release/fuzz"), &binary)?;
 
         print_header(&["Reader", "Seconds", "Inputs", "Edges covered", "Result"]);
-        let fuzz = |&index: &usize| self.fuzz(&mut Command::new(&binary), &TARGETS[index]);
+        let fuzz = |&index: &usize| self.fuzz(&binary, &TARGETS[index]);
         let passed: Vec<_> = chosen.par_iter().with_max_len(1).map(fuzz).collect::<Result<_>>()?;
         ensure!(
             !passed.contains(&false),
@@ -42,13 +43,16 @@ impl Fuzz {
     }
 
     /// The corpus, the log and any failing input stay in `target/fuzz`.
-    fn fuzz(&self, command: &mut Command, target: &Target) -> Result<bool> {
+    fn fuzz(&self, binary: &Path, target: &Target) -> Result<bool> {
         let folder = root().join("target/fuzz").join(target.name);
         fs::create_dir_all(folder.join("corpus"))?;
         for seed in target.seeds().into_iter().chain(target.regressions()) {
             fs::copy(&seed, folder.join("corpus").join(seed.file_name().context("a seed has a name")?))?;
         }
         let limits = ["-rss_limit_mb=1024", "-timeout=10", "-max_len=8192", "-print_final_stats=1"];
+        // libFuzzer can deadlock while it reports a slow input.
+        let mut command = Command::new("timeout");
+        command.args(["--signal=KILL", &(self.seconds + 60).to_string()]).arg(binary);
         command.arg("corpus").args(limits).arg(format!("-max_total_time={}", self.seconds));
         let output = command.current_dir(&folder).env("FUZZ_TARGET", target.name).output()?;
         fs::write(folder.join("log"), &output.stderr)?;

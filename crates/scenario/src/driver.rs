@@ -173,7 +173,11 @@ impl Play {
 
     fn run(&mut self, mut schedules: Vec<Schedule>, world: &mut dyn World) -> ControlFlow<()> {
         let resources = &mut self.seen.resources;
-        schedules.iter_mut().for_each(|schedule| schedule.retain(|slot| resources.available[slot.algorithm]));
+        // A budget that is no length of time would stop the clock, and the play would go on and on.
+        let is_possible = |slot: &Slot| {
+            resources.available[slot.algorithm] && slot.budget.is_none_or(|seconds| seconds >= 0.0)
+        };
+        schedules.iter_mut().for_each(|schedule| schedule.retain(is_possible));
         schedules.retain(|schedule| !schedule.is_empty());
         schedules.truncate(resources.cores);
         if schedules.is_empty() {

@@ -34,6 +34,16 @@ pub fn listed(names: &[impl AsRef<str>]) -> String {
     }
 }
 
+/// Refuses to write a table that could not be read again.
+pub(crate) fn check_columns<'a>(names: impl IntoIterator<Item = &'a str>) -> Result<(), Error> {
+    match names.into_iter().duplicates().next() {
+        Some(name) => Err(Error::Unusable(format!(
+            "two columns would be named '{name}'; rename that feature, step or measure"
+        ))),
+        None => Ok(()),
+    }
+}
+
 /// Numbers names in the order in which they are first seen.
 #[derive(Clone, Debug, Default)]
 pub struct Interner {

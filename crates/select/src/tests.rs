@@ -156,6 +156,18 @@ fn a_plan_does_not_depend_on_features_that_it_did_not_pay_for() {
 }
 
 #[test]
+fn a_budget_that_is_no_time_is_passed_over() {
+    struct Confused;
+    impl Policy for Confused {
+        fn decide(&self, _: &Observation) -> Decision {
+            Decision::Run(vec![vec![Slot::timed(0, f64::NAN), Slot::timed(1, -1.0), Slot::rest(2)]])
+        }
+    }
+    let data = dataset(3);
+    assert_eq!(data.instances.plan(0, &Confused, data.resources(1)).cores, [[Step::Run(Slot::rest(2))]]);
+}
+
+#[test]
 fn plans_do_not_depend_on_the_thread_count() {
     let data = dataset(90);
     let pools = [1, 5].map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());

@@ -21,7 +21,7 @@ pub fn aslib(input: &[u8]) -> Option<()> {
     let scratch = Scratch::unpacked(input, &aslib::FILES.map(|(name, _)| name));
     let scenario = aslib::check(&scratch.path("")).into_scenario().ok()?;
     let data = Dataset::new(&scenario, &Scoring::default()).ok()?;
-    solvefolio::save(&scenario, scratch.path("copy"), Format::Aslib).unwrap();
+    solvefolio::save(&scenario, scratch.path("copy"), Format::Aslib).ok()?;
     let copy = Dataset::new(&aslib::read(&scratch.path("copy")).unwrap(), &Scoring::default()).unwrap();
     assert_eq!(
         (&copy.loss, &copy.algorithms, &copy.instances.names),

@@ -79,6 +79,7 @@ impl Writer<'_> {
         columns: Vec<Column>,
         rows: impl Iterator<Item = String>,
     ) -> Result<(), Error> {
+        crate::names::check_columns(columns.iter().map(|(name, _)| name.as_str()))?;
         let relation = format!("{}_{}", file.trim_end_matches(".arff").to_uppercase(), self.scenario.name);
         write_atomically(&self.folder.join(file), |out| {
             writeln!(out, "@RELATION {}\n", quoted(&relation))?;

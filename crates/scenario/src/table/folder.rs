@@ -200,6 +200,8 @@ fn write_table<'a>(
     if rows.peek().is_none() {
         return Ok(());
     }
+    let header = header.into_iter().collect_vec();
+    crate::names::check_columns(header.iter().copied())?;
     files::write_atomically(path, |out| {
         let mut out = csv::Writer::from_writer(out);
         out.write_record(header)?;

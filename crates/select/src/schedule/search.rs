@@ -117,7 +117,8 @@ impl<'a> Search<'a> {
             return false;
         }
         let loss = self.belief.loss(runs);
-        let better = loss < self.loss * (1.0 - margin);
+        // Only a crafted model has a negative loss, but the search must end on that too.
+let better = loss < self.loss.min(self.loss * (1.0 - margin));
         if better {
             self.loss = loss;
             runs.clone_into(&mut self.runs);
