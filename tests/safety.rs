@@ -63,7 +63,7 @@ fn other_files_past_the_limits_are_refused_in_little_memory() {
     for (arguments, content, cause) in [
         (table, format!("instance{}\nx\n", ",a".repeat(50_000_000)), "limit of 100000 columns"),
         (table, format!("instance,algorithm,time\n{}", diagonal(20_000)), "limit of 100000000 pairs"),
-        (table, format!("instance,algorithm,time\n{}", diagonal(9000)), "fewer than one in 20"),
+        (table, format!("instance,algorithm,time\n{}", diagonal(9000)), "fewer than one in 1000"),
         (
             "score toy --schedules input",
             format!("{{\"i1\": [{}1]}}", "1,".repeat(30_000_000)),

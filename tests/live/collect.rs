@@ -117,6 +117,8 @@ fn only_what_is_new_is_run() {
     assert_eq!(new_runs("--cutoff 0.15"), ["c 0.cnf 1", "c 1.cnf 1"]);
     assert_eq!(new_runs("--cutoff 0.1 --retry"), ["b 0.cnf 1", "b 1.cnf 1"]);
     assert_eq!(folder.scenario().runs.len(), 6);
+    // These solvers take a seed.
+    assert_eq!(folder.scenario().notes["metainfo_algorithms"]["a"]["deterministic"], false);
 }
 
 fn folds_keep_families_together() {

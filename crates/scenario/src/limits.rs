@@ -10,4 +10,4 @@ pub const MOST_LEVELS: usize = 2_000_000;
 /// otherwise ask for any memory.
 pub const MOST_PAIRS: usize = 100_000_000;
 /// Past a tenth of that, at least one pair in so many must have a run.
-pub const SPARSEST: usize = 20;
+pub const SPARSEST: usize = 1000;

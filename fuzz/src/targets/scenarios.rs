@@ -1,7 +1,7 @@
 //! ASlib folders and CSV tables.
 
 use solvefolio::table::{self, Goal, Sheet, Tables};
-use solvefolio::{Config, Dataset, Folds, Format, Report, Scenario, Scoring, Study};
+use solvefolio::{Config, Dataset, Folds, Format, Model, Report, Scenario, Scoring, Study};
 use solvefolio_scenario::aslib;
 use solvefolio_select::SELECTORS;
 
@@ -53,10 +53,13 @@ pub fn tables(input: &[u8]) -> Option<()> {
     study(&scenario, input.len())
 }
 
-/// Evaluates some selector, and now and then makes a report.
+/// Stores and evaluates some selector, and now and then makes a report.
 fn study(scenario: &Scenario, choice: usize) -> Option<()> {
     let mut study = Study::new(scenario, &Scoring::default()).ok()?;
     let selector = Config { trees: Some(2), ..Config::named(SELECTORS[choice % SELECTORS.len()].about.name) };
+    if let Ok(model) = Model::train(study.data(), &selector, 1) {
+        Model::from_bytes(&model.to_bytes().unwrap()).unwrap();
+    }
     let evaluated = Folds::of(study.data(), 1, 1)
         .ok()
         .and_then(|folds| study.evaluate("some", &selector, &folds, 1, &solvefolio::quietly).ok());

@@ -96,7 +96,6 @@ impl<'a> Claim<'a> {
 
 #[cfg(test)]
 mod tests {
-
     use std::path::Path;
 
     use super::*;

@@ -9,7 +9,8 @@ use solvefolio_scenario::{Folds, GroundTruth, Measure, RunRecord, Scenario, Stat
 
 use super::journal::{Entry, Finding, Key, Run};
 use super::{Job, Summary, Terms, Work, summary};
-use crate::{Clock, Domain, Error, Listed, Measured};
+use crate::portfolio::template::SEED;
+use crate::{Clock, Domain, Error, Listed, Measured, Solver};
 
 /// How the scenario is named and split.
 #[derive(Clone, Debug)]
@@ -80,6 +81,16 @@ fn scenario(work: &Work, all: &[Findings], layout: &Layout) -> Result<Scenario, 
     let features = all.iter().map(|findings| findings.features.clone()).collect_vec();
     let mut notes = serde_json::Map::from_iter([("features_cutoff_time".into(), json!(cutoff))]);
     notes.extend(memory.map(|bytes| ("algorithm_cutoff_memory".into(), json!(bytes >> 20))));
+    let describe = |(name, solver): (&String, &Solver)| {
+        Ok((
+            name.clone(),
+            json!({ "configuration": "", "deterministic": !solver.template(false)?.mentions(SEED) }),
+        ))
+    };
+    notes.insert(
+        "metainfo_algorithms".into(),
+        portfolio.solvers.iter().map(describe).collect::<Result<_, Error>>()?,
+    );
     Ok(Scenario {
         name: layout.name.clone(),
         instances: listed.map(|listed| listed.name.clone()).collect(),

@@ -114,7 +114,6 @@ impl Collection {
     /// Writes the scenario beside the journal.
     pub fn finish(&self, layout: &Layout) -> Result<Summary, Error> {
         let (scenario, summary) = assemble::assemble(&self.work, &self.jobs, &self.journal.read(0)?, layout)?;
-
         aslib::write(&scenario, &self.folder)?;
         Ok(summary)
     }

@@ -5,7 +5,6 @@ use std::fs;
 use std::path::Path;
 
 use itertools::Itertools;
-
 use strum::VariantNames;
 
 use super::arff::quoted;

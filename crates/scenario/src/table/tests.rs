@@ -203,7 +203,6 @@ fn a_newer_description_is_refused() {
         std::fs::write(&path, text).unwrap();
         Dataset::new(&read_folder(folder.path())?.scenario, &Scoring::default())
     };
-
     let newer = read(text.replace("\"format\": 1", "\"format\": 2, \"new\": 0")).unwrap_err();
     assert!(newer.to_string().contains("format 2 is not known"), "{newer}");
 }

@@ -118,7 +118,7 @@ impl<'a> Search<'a> {
         }
         let loss = self.belief.loss(runs);
         // Only a crafted model has a negative loss, but the search must end on that too.
-let better = loss < self.loss.min(self.loss * (1.0 - margin));
+        let better = loss < self.loss.min(self.loss * (1.0 - margin));
         if better {
             self.loss = loss;
             runs.clone_into(&mut self.runs);

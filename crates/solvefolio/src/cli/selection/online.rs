@@ -125,7 +125,6 @@ impl Online {
                 seed,
             )?);
         };
-
         ensure!(model.algorithms == data.algorithms, "{} was trained on other algorithms", path.display());
         data.instances = model.conform(&data.instances)?;
         Ok(online::Online::from_model(&model, settings, seed)?)
