@@ -11,6 +11,11 @@ use super::tree::{Node, Tree};
 use super::{ForestSettings, Splits};
 use crate::{Inputs, Rng};
 
+/// A node with more rows looks for its split among [`SEARCHED_ROWS`] of them, and among all only if those have none.
+/// They show a good split as well, and a tree then takes time in proportion to its rows.
+const LARGE_NODE: usize = 8192;
+const SEARCHED_ROWS: usize = 2048;
+
 /// Targets by row, scaled so that sums of their squares stay far inside the range of `f32`.
 #[derive(Clone)]
 pub struct Targets {
@@ -118,13 +123,21 @@ impl Seedling<'_> {
             if let Some(parent) = parent {
                 self.grower.nodes[parent].set_left_size(index - parent - 1);
             }
-            let (weight, varies) = self.grower.summarise(start, end, targets);
-            let split = if varies && weight >= 2.0 * min_leaf && depth < self.settings.max_depth {
-                self.grower.centre(start, end, targets, stride);
-                self.best_split(simd, (start, end), (targets.outputs, stride), weight, min_leaf)
-            } else {
-                None
-            };
+            let (drawn, may_split) = (self.grower.samples.len(), depth < self.settings.max_depth);
+            let some = (may_split && end - start > LARGE_NODE)
+                .then(|| self.grower.append_some(start, end, &mut self.rng));
+            let mut split = None;
+            for (start, end) in some.into_iter().chain([(start, end)]) {
+                let (weight, varies) = self.grower.summarise(start, end, targets);
+                if varies && weight >= 2.0 * min_leaf && may_split {
+                    self.grower.centre(start, end, targets, stride);
+                    split = self.best_split(simd, (start, end), (targets.outputs, stride), weight, min_leaf);
+                }
+                if split.is_some() {
+                    break;
+                }
+            }
+            self.grower.samples.truncate(drawn);
             let grower = &mut *self.grower;
             match split {
                 Some(split) => {
@@ -186,6 +199,15 @@ impl Grower {
         self.splitter.reserve(count);
         self.nodes.clear();
         self.pending.push(Pending { start: 0, end: count, depth: 0, parent: None });
+    }
+
+    /// Appends one sample from each of [`SEARCHED_ROWS`] equal parts of a node, and gives their range.
+    fn append_some(&mut self, start: usize, end: usize, rng: &mut Rng) -> (usize, usize) {
+        let (first, edge) = (self.samples.len(), |part| start + part * (end - start) / SEARCHED_ROWS);
+        for part in 0..SEARCHED_ROWS {
+            self.samples.push(self.samples[edge(part) + below(edge(part + 1) - edge(part), rng)]);
+        }
+        (first, self.samples.len())
     }
 
     /// Sets `mean`, and gives the node's weight and whether its targets differ.

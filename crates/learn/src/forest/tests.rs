@@ -116,3 +116,17 @@ fn neighbours_are_alike_in_what_matters() {
         assert!(!neighbours.is_empty() && neighbours.iter().all(|(other, _)| *other as usize != row));
     }
 }
+
+#[test]
+fn a_large_node_finds_a_step_and_a_lone_outlier() {
+    let x = Array2::from_shape_fn((40_000, 2), |(row, column)| [row as f64, f64::from(row == 777)][column]);
+    let inputs = Inputs::new(x.view()).unwrap();
+    let y = Array2::from_shape_fn((40_000, 1), |(row, _)| f64::from(row >= 20_000) + 4.0 * x[[row, 1]]);
+    let settings =
+        ForestSettings { trees: 3, feature_share: 1.0, sampling: Sampling::Share(1.0), ..Default::default() };
+    let forest = Forest::fit(&inputs, y.view(), None, &settings, 1);
+    assert_eq!(
+        [5, 777, 19_900, 20_100].map(|row| forest.predict(&inputs.point(row))[0]),
+        [0.0, 4.0, 0.0, 1.0]
+    );
+}
