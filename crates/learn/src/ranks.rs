@@ -24,7 +24,7 @@ pub struct Ranking {
 impl Ranking {
     /// None for a feature that is the same everywhere.
     pub fn fit(values: ArrayView1<f64>) -> Option<Self> {
-        // Integers sort in half the time.
+        // Integers in the same order, which are cheaper to compare.
         let flip = |bits: i64| bits ^ (bits >> 63 & i64::MAX);
         let known = values.iter().filter(|value| !value.is_nan());
         let keys = known.map(|value| flip(value.to_bits() as i64)).sorted_unstable();

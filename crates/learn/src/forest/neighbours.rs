@@ -116,7 +116,7 @@ fn signs(outputs: usize, rng: &mut Rng) -> Vec<[f32; GROUP]> {
     (0..outputs).map(|_| std::array::from_fn(&mut sign)).collect()
 }
 
-/// The mixtures of the rows of `samples`. A general matrix product takes four times as long on so few columns.
+/// The mixtures of the rows of `samples`. On so few columns, a general matrix product mostly copies.
 fn sketch(targets: &Targets, signs: &[[f32; GROUP]], samples: &[Sample]) -> Targets {
     const AT_ONCE: usize = 8;
     let mut values = vec![0.0; targets.values.len() / targets.outputs * SKETCH];

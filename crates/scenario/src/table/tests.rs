@@ -86,6 +86,21 @@ fn doubtful_tables_are_refused_with_line_and_cause() {
 }
 
 #[test]
+fn rows_and_columns_in_memory_read_like_a_file() {
+    let header = ["instance", "a", "b"].map(String::from);
+    let rows =
+        || [["x", "1.5", "100"], ["y", "", "20.25"]].into_iter().map(|row| row.map(String::from).to_vec());
+    let numbers = [[1.5, f64::NAN], [100.0, 20.25]].map(|numbers| Column::of_numbers(numbers.into()));
+    let columns = [Column::of_texts(["x", "y"])].into_iter().chain(numbers).collect();
+    for performance in [Sheet::new("t", &header, rows()), Sheet::of_columns("t", &header, columns)] {
+        let (performance, goal) = (performance.unwrap(), Goal::Runtime(100.0));
+        let tables = Tables { performance, goal, measure: None, features: None, feature_costs: None };
+        assert_eq!(dataset(&tables.join().unwrap().scenario).loss, losses(WIDE));
+    }
+    assert!(Sheet::new("t", &header[..2], rows()).is_err());
+}
+
+#[test]
 fn an_algorithm_is_solver_and_configuration() {
     let scenario = load(LONG, None, None).unwrap().scenario;
     assert_eq!(scenario.algorithms, ["a+default", "b+default"]);
