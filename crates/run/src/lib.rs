@@ -21,7 +21,7 @@ pub use collect::{Collection, Job, Layout, Slurm, Summary, Tally, Terms, run_slu
 pub use error::Error;
 pub use features::{Features, Measured};
 pub use instance::Instance;
-pub use listing::{Listed, find_instances};
+pub use listing::{Listed, find_instances, is_formula};
 pub use live::{Guard, Player, Record, Session, Tried};
 pub use portfolio::{Domain, Pattern, Portfolio, Solver, Success, host_builtin_solvers};
 pub use process::{Clock, Limits, Stop, physical_memory};

@@ -74,15 +74,16 @@ fn walk(folder: &Path, domain: &Domain, files: &mut Vec<PathBuf>) -> Result<(), 
         |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
     for entry in WalkDir::new(folder).follow_links(true).into_iter().filter_entry(visible) {
         let entry = entry.map_err(|error| Problem::new(folder, None, error.to_string()))?;
-        if entry.file_type().is_file() && (*domain != Domain::Sat || is_formula(&entry)) {
+        if entry.file_type().is_file() && (*domain != Domain::Sat || is_formula(entry.path())) {
             files.push(entry.into_path());
         }
     }
     Ok(())
 }
 
-fn is_formula(entry: &DirEntry) -> bool {
-    let name = entry.file_name().to_string_lossy().to_lowercase();
+/// Whether a file is named like a formula, compressed or not.
+pub fn is_formula(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let name = [".gz", ".bz2", ".xz", ".zst", ".zstd"]
         .iter()
         .find_map(|end| name.strip_suffix(end))

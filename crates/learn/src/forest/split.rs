@@ -153,12 +153,13 @@ impl Splitter {
         best: &mut Best<S>,
     ) {
         if node.stride == 2 {
-            let [weight, sum] = self.left_sums(simd, node.channels, 2, threshold);
+            let [[weight, sum]] = self.left_sums(simd, node.channels.chunks(2), [threshold]);
             return best.offer(node, threshold, high, weight, sum * sum);
         }
         let (mut weight, mut squares) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 0.0));
         for first in (0..node.stride).step_by(GROUP) {
-            let sums: [_; GROUP] = self.left_sums(simd, &node.channels[first..], node.stride, threshold);
+            let [sums]: [[_; GROUP]; 1] =
+                self.left_sums(simd, node.channels[first..].chunks(node.stride), [threshold]);
             if first == 0 {
                 weight = sums[0];
             } else {
@@ -175,41 +176,38 @@ impl Splitter {
     #[inline(always)]
     fn try_each_row<S: Simd>(&self, simd: S, node: &NodeRows, high: f32x16<S>, best: &mut Best<S>) {
         const AT_ONCE: usize = 4;
-        let tile = &self.tile[..node.samples.len()];
-        for rows in tile.chunks(AT_ONCE) {
+        for rows in self.tile[..node.samples.len()].chunks(AT_ONCE) {
             let thresholds: [_; AT_ONCE] = std::array::from_fn(
                 #[inline(always)]
                 |at| f32x16::load_array_ref(simd, &rows[at.min(rows.len() - 1)].0),
             );
-            let mut sums = [[f32x16::splat(simd, 0.0); 2]; AT_ONCE];
-            for (ranks, &[own_weight, own_sum]) in tile.iter().zip(node.channels.as_chunks().0) {
-                let ranks = f32x16::load_array_ref(simd, &ranks.0);
-                for ([weight, sum], &threshold) in sums.iter_mut().zip(&thresholds) {
-                    let left = ranks.simd_le(threshold);
-                    (*weight, *sum) =
-                        (left.select(*weight + own_weight, *weight), left.select(*sum + own_sum, *sum));
-                }
-            }
+            let sums = self.left_sums(
+                simd,
+                node.channels.as_chunks::<2>().0.iter().map(|pair| &pair[..]),
+                thresholds,
+            );
             for ([weight, sum], threshold) in sums.into_iter().zip(thresholds) {
                 best.offer(node, threshold, high, weight, sum * sum);
             }
         }
     }
 
-    /// The sums of the first `N` of every `stride` channels, over the samples at or below `threshold`.
+    /// For each threshold, the sums of each sample's first `N` channels over the samples at or below it.
     #[inline(always)]
-    fn left_sums<S: Simd, const N: usize>(
+    fn left_sums<'a, S: Simd, const N: usize, const T: usize>(
         &self,
         simd: S,
-        channels: &[f32],
-        stride: usize,
-        threshold: f32x16<S>,
-    ) -> [f32x16<S>; N] {
-        let mut sums = [f32x16::splat(simd, 0.0); N];
-        for (ranks, channels) in self.tile.iter().zip(channels.chunks(stride)) {
-            let left = f32x16::load_array_ref(simd, &ranks.0).simd_le(threshold);
-            for (sum, &value) in sums.iter_mut().zip(&channels[..N]) {
-                *sum = left.select(*sum + value, *sum);
+        channels: impl Iterator<Item = &'a [f32]>,
+        thresholds: [f32x16<S>; T],
+    ) -> [[f32x16<S>; N]; T] {
+        let mut sums = [[f32x16::splat(simd, 0.0); N]; T];
+        for (ranks, channels) in self.tile.iter().zip(channels) {
+            let ranks = f32x16::load_array_ref(simd, &ranks.0);
+            for (sums, &threshold) in sums.iter_mut().zip(&thresholds) {
+                let left = ranks.simd_le(threshold);
+                for (sum, &value) in sums.iter_mut().zip(&channels[..N]) {
+                    *sum = left.select(*sum + value, *sum);
+                }
             }
         }
         sums

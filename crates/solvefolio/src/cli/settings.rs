@@ -78,7 +78,7 @@ pub fn read_config(path: &Path) -> Result<Config> {
 }
 
 pub fn read_model(path: &Path) -> Result<Model> {
-    anyhow::ensure!(
+    ensure!(
         !path.is_dir(),
         "{0} is a folder; `solvefolio train {0} -o FILE` makes a model of a scenario",
         path.display()

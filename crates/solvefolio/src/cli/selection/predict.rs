@@ -93,12 +93,8 @@ impl Predict {
 
     /// The instances in the model's columns, and their rows in the order of the user's file.
     fn instances(&self, model: &Model) -> Result<(Instances, Vec<usize>)> {
-        let is_formula = self
-            .features
-            .file_name()
-            .is_some_and(|name| name.to_string_lossy().split('.').skip(1).any(|part| part == "cnf"));
         ensure!(
-            !is_formula || self.features.extension().is_some_and(|e| e == "csv"),
+            self.features.is_dir() || !solvefolio_run::is_formula(&self.features),
             "{0} is a formula: `solvefolio features {0} -o FILE.csv` makes the table that `predict` takes, and `solve` runs the plan",
             self.features.display()
         );
