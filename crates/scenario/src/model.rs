@@ -41,6 +41,8 @@ pub enum Status {
     Unknown,
     /// Anything else, such as a wrong answer.
     Other,
+    /// It was stopped before the cutoff, at its recorded runtime, so it is known only to take longer than that.
+    Capped,
 }
 
 /// One kind of number recorded for every run.

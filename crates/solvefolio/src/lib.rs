@@ -59,7 +59,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[cfg(feature = "cli")]
+pub mod cli;
 mod folder;
+pub mod jobs;
 pub mod library;
 
 pub use solvefolio_report::{Report, Study};

@@ -3,10 +3,13 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::ops::ControlFlow;
+use std::sync::Mutex;
 use std::time::Duration;
 
 use comfy_table::{CellAlignment, Table, presets};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::jobs::Monitor;
 
 /// Prints a line of the result. Unlike `println!`, it does not panic on a closed pipe.
 pub fn print(text: impl Display) -> io::Result<()> {
@@ -73,4 +76,38 @@ pub fn table(labels: usize, rows: impl IntoIterator<Item = Vec<String>>) -> Stri
 pub fn figure(value: f64) -> String {
     let decimals = if value.is_normal() { (3.0 - value.abs().log10().floor()).clamp(0.0, 9.0) } else { 0.0 };
     format!("{value:.*}", decimals as usize)
+}
+
+/// Shows a job's stages and notes on standard error. Drop it before printing the result.
+#[derive(Default)]
+#[allow(dead_code)]
+pub struct Terminal(Mutex<Option<ProgressBar>>);
+
+impl Terminal {
+    fn bar(&self) -> Option<ProgressBar> {
+        self.0.lock().ok()?.clone()
+    }
+}
+
+impl Monitor for Terminal {
+    fn stage(&self, name: &str, steps: Option<usize>) {
+        let Ok(mut bar) = self.0.lock() else { return };
+        // The earlier bar is cleared first, or it would wipe out the new one's line.
+        *bar = None;
+        *bar = Some(match steps {
+            Some(steps) => progress(name, steps),
+            None => shown(ProgressBar::new_spinner(), "{elapsed}", name.into()),
+        });
+    }
+
+    fn advance(&self, steps: usize) -> ControlFlow<()> {
+        if let Some(bar) = self.bar() {
+            bar.inc(steps as u64);
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn note(&self, text: &str) {
+        self.bar().unwrap_or_else(ProgressBar::hidden).suspend(|| note(text));
+    }
 }

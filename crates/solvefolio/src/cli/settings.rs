@@ -83,7 +83,7 @@ pub fn read_model(path: &Path) -> Result<Model> {
         "{0} is a folder; `solvefolio train {0} -o FILE` makes a model of a scenario",
         path.display()
     );
-    crate::output::busy("reading the model", || {
+    crate::cli::output::busy("reading the model", || {
         Model::from_bytes(&files::read_bytes(path, Model::SIZE_LIMIT)?)
             .with_context(|| path.display().to_string())
     })

@@ -3,12 +3,12 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use crate::library::Library;
 use anyhow::{Result, bail, ensure};
-use solvefolio::library::Library;
 use solvefolio_scenario::table::{self, Goal, Loaded, Sheet, Tables};
 use solvefolio_scenario::{Dataset, Error, Problem, Scenario, Scoring, aslib};
 
-use crate::output;
+use crate::cli::output;
 
 /// One scenario.
 #[derive(clap::Args)]
@@ -238,7 +238,7 @@ pub fn read(scenario: &Path) -> Result<Scenario> {
 
 fn load(scenario: &Path) -> Result<Loaded> {
     let folder = locate(scenario)?;
-    Ok(output::busy("reading", || solvefolio::load_folder(folder))?)
+    Ok(output::busy("reading", || crate::load_folder(folder))?)
 }
 
 /// The folder that a folder or name stands for, downloaded if need be.

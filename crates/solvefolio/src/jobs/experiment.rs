@@ -1,0 +1,1 @@
+//! What `evaluate`, `compare` and `report` share: selectors, folds and seeds.

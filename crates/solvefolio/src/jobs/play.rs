@@ -1,0 +1,1 @@
+//! The jobs `solve` and `run`.

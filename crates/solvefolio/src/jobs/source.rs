@@ -1,0 +1,1 @@
+//! Where a scenario comes from, and how it is scored.
