@@ -63,7 +63,7 @@ pub fn evaluate(
             Some(trials) => cross_validate(job, &data, &tuner(&spec, trials, None)?, options)?,
             None => cross_validate(job, &data, &spec.on(job, &data), options)?,
         };
-        let Losses { selector, single_best, virtual_best } = losses;
+        let Losses { selector, single_best, virtual_best, .. } = losses;
         let plans = Plans::new(&data, data.instances.clone(), plans);
         Ok((serde_json::to_string(&scores)?, [selector, single_best, virtual_best], plans))
     })

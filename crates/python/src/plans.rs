@@ -46,7 +46,8 @@ impl Plans {
                 "scoring needs a run of every algorithm of the training data, and of no other",
             ));
         }
-        let data = Dataset { instances: self.instances.clone(), ..Dataset::clone(data) };
+        let mut data = Dataset::clone(data);
+        data.instances = self.instances.clone();
         Ok(self.plans.iter().enumerate().map(|(row, plan)| data.play(row, plan)).collect())
     }
 }

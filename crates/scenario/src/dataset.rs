@@ -1,69 +1,18 @@
-//! A scenario reduced to one loss per instance and algorithm: what selectors learn from and are scored on.
+//! A scenario in one measure: what selectors learn from and are scored on.
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use ndarray::{Array1, Array2, Axis};
-use serde::{Deserialize, Serialize};
+use rayon::prelude::*;
 
 use crate::names::{self, Order};
-use crate::{Error, Instances, Plan, Resources, Scenario, Status, Step};
+use crate::objective::LARGEST_LOSS;
+use crate::{
+    Coverage, Distrust, Error, Instances, Objective, Observations, Observed, Resources, Scenario, Scoring,
+};
 
-/// What a loss means.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Objective {
-    /// Seconds, or `penalty` times `cutoff` for an instance that is not solved within `cutoff` (PAR-k).
-    Runtime {
-        /// The time limit.
-        cutoff: f64,
-        /// The k of PAR-k.
-        penalty: f64,
-    },
-    /// A measure of the solution, negated if it is maximised.
-    Quality {
-        /// Whether losses are negated values.
-        maximize: bool,
-    },
-}
-
-impl Objective {
-    /// The time limit of a runtime objective.
-    pub fn cutoff(self) -> Option<f64> {
-        match self {
-            Self::Runtime { cutoff, .. } => Some(cutoff),
-            Self::Quality { .. } => None,
-        }
-    }
-
-    /// The loss of a failure.
-    pub fn unsolved(self) -> f64 {
-        match self {
-            Self::Runtime { cutoff, penalty } => cutoff * penalty,
-            Self::Quality { .. } => f64::INFINITY,
-        }
-    }
-
-    /// Whether `loss` is that of a solved instance.
-    pub fn solves(self, loss: f64) -> bool {
-        loss < self.unsolved() && loss <= self.cutoff().unwrap_or(f64::INFINITY)
-    }
-}
-
-/// Which measure is scored, and how.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Scoring {
-    /// The measure's name; none for the scenario's first.
-    pub measure: Option<String>,
-    /// The k of PAR-k, at least 1.
-    pub penalty: f64,
-}
-
-impl Default for Scoring {
-    fn default() -> Self {
-        Self { measure: None, penalty: 10.0 }
-    }
-}
-
-/// Instances with a loss for each algorithm. Instances and algorithms are in the order of their names.
+/// Instances with what each algorithm was seen to do on them. Both are in the order of their names.
 #[derive(Clone, Debug)]
 pub struct Dataset {
     /// The scenario's name, for display.
@@ -76,16 +25,24 @@ pub struct Dataset {
     pub algorithm_features: Arc<Instances>,
     /// What the losses mean.
     pub objective: Objective,
-    /// Shape (instances, algorithms), lower is better. Repetitions are averaged.
+    /// Each pair's mean loss, of shape (instances, algorithms); lower is better. It follows from [`Self::runs`],
+    /// which is what plans are scored on, so change it only through [`Self::with_losses`].
+    ///
+    /// A run that is unknown or capped counts as a failure here. Selectors get data in which those are estimated.
     pub loss: Array2<f64>,
     /// The scenario's own folds: for each repetition of cross-validation, each instance's fold.
     pub given_folds: Vec<Vec<u32>>,
+    /// Each instance's family, whose members share a fold wherever folds are drawn. Empty if none is given.
+    pub groups: Vec<String>,
+    /// Handed on to models, for live play. No selector reads it.
+    pub distrust: Distrust,
+    runs: Observations,
+    /// The lowest loss that an unknown run is taken to have, and the loss of a failure.
+    pub(crate) extremes: [f64; 2],
 }
 
 impl Dataset {
-    /// Scores the runs of `scenario`.
-    ///
-    /// A missing run is unsolved or, for a quality measure, as bad as the instance's worst.
+    /// Takes the runs of `scenario` in the measure that `scoring` names.
     pub fn new(scenario: &Scenario, scoring: &Scoring) -> Result<Self, Error> {
         if scenario.runs.is_empty() {
             return Err(Error::Unusable(format!("{} has no algorithm runs to learn from", scenario.name)));
@@ -93,46 +50,58 @@ impl Dataset {
         let known = scenario.measures.iter().map(|measure| measure.name.as_str());
         let measure =
             scoring.measure.as_ref().map_or(Ok(0), |name| names::position("measure", name, known))?;
-        let objective = objective(scenario, measure, scoring.penalty)?;
-        let (rows, columns) = (Order::of(&scenario.instances), Order::of(&scenario.algorithms));
-
-        let mut loss = Array2::<f64>::zeros((rows.old.len(), columns.old.len()));
-        let mut repetitions = loss.clone();
-        for run in &scenario.runs {
-            let value = run.values[measure];
-            let value = match objective {
-                Objective::Runtime { cutoff, .. } if run.status == Status::Ok && value <= cutoff => value,
-                Objective::Runtime { .. } => objective.unsolved(),
-                Objective::Quality { .. } if !value.is_finite() => continue,
-                Objective::Quality { maximize: true } => -value,
-                Objective::Quality { maximize: false } => value,
-            };
-            let cell = [rows.new[run.instance], columns.new[run.algorithm]];
-            loss[cell] += value;
-            repetitions[cell] += 1.0;
+        let objective = Objective::of(scenario, measure, scoring.penalty)?;
+        let rows = Order::of(&scenario.instances);
+        let columns = Order::of(&scenario.algorithms);
+        let runs = observe(scenario, measure, objective, &rows, &columns);
+        if objective.cutoff().is_none() {
+            check_values(&runs, &scenario.name, &scenario.measures[measure].name)?;
         }
-        loss /= &repetitions;
-        for (mut row, &instance) in loss.rows_mut().into_iter().zip(&rows.old) {
-            let worst = match objective {
-                Objective::Runtime { .. } => objective.unsolved(),
-                Objective::Quality { .. } => row.fold(f64::NAN, |worst, &loss| worst.max(loss)),
-            };
-            if worst.is_nan() {
-                let (name, measure) = (&scenario.instances[instance], &scenario.measures[measure].name);
-                return Err(Error::Unusable(format!("no algorithm has a value of '{measure}' on '{name}'")));
-            }
-            row.mapv_inplace(|loss| if loss.is_nan() { worst } else { loss });
-        }
-
+        let instances = Instances::new(&scenario.instances, &scenario.features);
         Ok(Self {
             name: scenario.name.clone(),
-            instances: Instances::new(&scenario.instances, &scenario.features),
-            algorithms: columns.apply(&scenario.algorithms),
             algorithm_features: Arc::new(Instances::new(&scenario.algorithms, &scenario.algorithm_features)),
-            objective,
-            loss,
             given_folds: scenario.folds.iter().map(|folds| rows.apply(folds)).collect(),
+            groups: rows.old.iter().filter_map(|&row| scenario.groups.get(row).cloned()).collect(),
+            distrust: scenario.distrust.clone(),
+            ..Self::from_runs(instances, columns.apply(&scenario.algorithms), objective, runs)
         })
+    }
+
+    /// Data without a name, folds or features of algorithms. `runs` has a row for each of `instances`, and may
+    /// be empty of observations.
+    pub fn from_runs(
+        instances: Instances,
+        algorithms: Vec<String>,
+        objective: Objective,
+        runs: Observations,
+    ) -> Self {
+        assert_eq!(runs.dim(), (instances.len(), algorithms.len()), "a row of runs for each instance");
+        let mut data = Self {
+            name: String::new(),
+            groups: Vec::new(),
+            instances,
+            algorithm_features: Arc::new(Instances::new(&algorithms, &Default::default())),
+            algorithms,
+            objective,
+            loss: Array2::zeros((0, 0)),
+            given_folds: Vec::new(),
+            distrust: Distrust::new(),
+            extremes: extremes(objective, &runs),
+            runs,
+        };
+        data.loss = Array2::from_shape_fn(data.runs.dim(), |(row, algorithm)| data.mean_loss(row, algorithm));
+        data
+    }
+
+    /// What was observed.
+    pub fn runs(&self) -> &Observations {
+        &self.runs
+    }
+
+    /// How many runs are unknown or capped.
+    pub fn coverage(&self) -> Coverage {
+        self.runs.coverage(self.objective.cutoff())
     }
 
     /// The number of instances.
@@ -147,28 +116,50 @@ impl Dataset {
 
     /// A copy of these rows, from which nothing of the others can be seen.
     pub fn subset(&self, rows: &[usize]) -> Self {
+        let pick = |labels: &Vec<u32>| rows.iter().map(|&row| labels[row]).collect();
+        let runs = self.runs.select(rows, &Vec::from_iter(0..self.algorithms.len()));
         Self {
-            name: self.name.clone(),
-            instances: self.instances.subset(rows),
-            algorithms: self.algorithms.clone(),
-            algorithm_features: self.algorithm_features.clone(),
-            objective: self.objective,
-            loss: self.loss.select(Axis(0), rows),
-            given_folds: self
-                .given_folds
-                .iter()
-                .map(|folds| rows.iter().map(|&r| folds[r]).collect())
-                .collect(),
+            given_folds: self.given_folds.iter().map(pick).collect(),
+            groups: rows.iter().filter_map(|&row| self.groups.get(row).cloned()).collect(),
+            ..self.rebuilt(self.instances.subset(rows), self.algorithms.clone(), runs)
         }
     }
 
     /// A copy with only these algorithms.
     pub fn with_algorithms(&self, kept: &[usize]) -> Self {
+        let algorithms = kept.iter().map(|&algorithm| self.algorithms[algorithm].clone()).collect();
+        let runs = self.runs.select(&Vec::from_iter(0..self.len()), kept);
         Self {
-            algorithms: kept.iter().map(|&algorithm| self.algorithms[algorithm].clone()).collect(),
             algorithm_features: Arc::new(self.algorithm_features.subset(kept)),
-            loss: self.loss.select(Axis(1), kept).as_standard_layout().into_owned(),
-            ..self.clone()
+            ..self.rebuilt(self.instances.clone(), algorithms, runs)
+        }
+    }
+
+    /// A copy with other runs of the same algorithms on the same instances.
+    pub fn with_runs(&self, runs: Observations) -> Self {
+        self.rebuilt(self.instances.clone(), self.algorithms.clone(), runs)
+    }
+
+    /// A copy with one run for each of these losses. A runtime past the cutoff is a timeout, and NaN is unknown.
+    pub fn with_losses(&self, loss: &Array2<f64>) -> Self {
+        self.with_runs(Observations::from_fn(loss.nrows(), loss.ncols(), |row, algorithm| {
+            match (loss[[row, algorithm]], self.objective.cutoff()) {
+                (loss, _) if loss.is_nan() => None,
+                (loss, _) if self.objective.solves(loss) => Some(Observed::Solved(loss)),
+                (_, Some(cutoff)) => Some(Observed::Censored(cutoff)),
+                (_, None) => Some(Observed::Failed(0.0)),
+            }
+        }))
+    }
+
+    fn rebuilt(&self, instances: Instances, algorithms: Vec<String>, runs: Observations) -> Self {
+        Self {
+            name: self.name.clone(),
+            algorithm_features: self.algorithm_features.clone(),
+            given_folds: self.given_folds.clone(),
+            groups: self.groups.clone(),
+            distrust: self.distrust.clone(),
+            ..Self::from_runs(instances, algorithms, self.objective, runs)
         }
     }
 
@@ -182,61 +173,79 @@ impl Dataset {
         self.loss.fold_axis(Axis(1), f64::INFINITY, |best, &loss| best.min(loss))
     }
 
-    /// The algorithm with the lowest total loss on `rows`; of equals, the first.
+    /// Whether some run is known to solve the instance in `row`.
+    pub fn is_solvable(&self, row: usize) -> bool {
+        let mut runs = (0..self.algorithms.len()).flat_map(|algorithm| self.runs.of(row, algorithm));
+        runs.any(|observed| matches!(observed, Observed::Solved(_)))
+    }
+
+    /// The algorithm with the lowest total of [`Self::loss`] on `rows`; of equals, the first.
     pub fn single_best(&self, rows: impl IntoIterator<Item = usize>) -> usize {
         let mut totals = Array1::<f64>::zeros(self.algorithms.len());
         rows.into_iter().for_each(|row| totals += &self.loss.row(row));
-        (0..totals.len()).min_by(|&a, &b| totals[a].total_cmp(&totals[b])).unwrap_or(0)
-    }
-
-    /// The loss of following `plan` on the instance in `row`: that of its best core.
-    pub fn play(&self, row: usize, plan: &Plan) -> f64 {
-        plan.cores.iter().map(|steps| self.play_core(row, steps)).fold(self.objective.unsolved(), f64::min)
-    }
-
-    /// The loss of following `steps` on one core.
-    pub fn play_core(&self, row: usize, steps: &[Step]) -> f64 {
-        if self.objective.cutoff().is_none() {
-            let first_run = steps.iter().find_map(Step::slot);
-            return first_run.map_or(self.objective.unsolved(), |slot| self.loss[[row, slot.algorithm]]);
-        }
-        let (clock, solved) = self
-            .trace(row, steps)
-            .fold((0.0, false), |(clock, _), (_, seconds, solved)| (clock + seconds, solved));
-        if solved { clock } else { self.objective.unsolved() }
-    }
-
-    /// The `steps` that are reached on the instance in `row`, each with the seconds that it takes and whether it
-    /// solves the instance within the cutoff. A failed run is charged its whole budget, even if it crashed.
-    pub fn trace(&self, row: usize, steps: &[Step]) -> impl Iterator<Item = (Step, f64, bool)> {
-        let cutoff = self.objective.cutoff().unwrap_or(f64::INFINITY);
-        steps.iter().scan(Some(0.0), move |clock, &step| {
-            let (seconds, solves) = match step {
-                Step::Features(step) => {
-                    (self.instances.costs[[row, step]], self.instances.presolved[[row, step]])
-                }
-                Step::Run(slot) => {
-                    let (runtime, budget) =
-                        (self.loss[[row, slot.algorithm]], slot.budget.unwrap_or(f64::INFINITY));
-                    let solves = runtime <= budget && self.objective.solves(runtime);
-                    (if solves { runtime } else { budget }, solves)
-                }
-            };
-            let start = clock.take()?;
-            let in_time = start + seconds <= cutoff;
-            *clock = (in_time && !solves).then_some(start + seconds);
-            Some((step, if in_time { seconds } else { cutoff - start }, solves && in_time))
-        })
+        totals.iter().position_min_by(|a, b| a.total_cmp(b)).unwrap_or(0)
     }
 }
 
-fn objective(scenario: &Scenario, measure: usize, penalty: f64) -> Result<Objective, Error> {
-    let unusable = |why: &str| Err(Error::Unusable(format!("{}: {why}", scenario.name)));
-    match (scenario.measures.get(measure), scenario.cutoff) {
-        (None, _) => unusable("no performance measure is named"),
-        (Some(measure), _) if !measure.runtime => Ok(Objective::Quality { maximize: measure.maximize }),
-        _ if !(1.0..f64::INFINITY).contains(&penalty) => unusable("the k of PAR-k must be at least 1"),
-        (_, Some(cutoff)) if cutoff > 0.0 && cutoff.is_finite() => Ok(Objective::Runtime { cutoff, penalty }),
-        _ => unusable("runtimes need a positive algorithm_cutoff_time"),
+fn observe(
+    scenario: &Scenario,
+    measure: usize,
+    objective: Objective,
+    rows: &Order,
+    columns: &Order,
+) -> Observations {
+    let algorithms = columns.old.len();
+    let pair_of = |index: u32| {
+        let run = &scenario.runs[index as usize];
+        rows.new[run.instance] * algorithms + columns.new[run.algorithm]
+    };
+    // A counting sort, since comparing tens of millions of runs would take most of the time of reading them.
+    let indices = 0..scenario.runs.len() as u32;
+    let mut starts = vec![0u32; rows.old.len() * algorithms + 1];
+    indices.clone().for_each(|index| starts[pair_of(index)] += 1);
+    (1..starts.len()).for_each(|pair| starts[pair] += starts[pair - 1]);
+    let mut order = vec![0; scenario.runs.len()];
+    for index in indices.rev() {
+        let start = &mut starts[pair_of(index)];
+        *start -= 1;
+        order[*start as usize] = index;
     }
+    if starts.array_windows().any(|[start, end]| end - start > 1) {
+        order
+            .par_chunk_by_mut(|&a, &b| pair_of(a) == pair_of(b))
+            .for_each(|pair| pair.sort_by_key(|&index| scenario.runs[index as usize].repetition));
+    }
+    Observations::from_fn(rows.old.len(), algorithms, |row, algorithm| {
+        let pair = row * algorithms + algorithm;
+        let own = &order[starts[pair] as usize..starts[pair + 1] as usize];
+        own.iter().map(|&index| {
+            let run = &scenario.runs[index as usize];
+            objective.observe(run.status, run.values[measure])
+        })
+    })
+}
+
+fn values(runs: &Observations) -> impl Iterator<Item = f64> {
+    runs.iter().filter(|observed| matches!(observed, Observed::Solved(_))).map(Observed::value)
+}
+
+fn check_values(runs: &Observations, scenario: &str, measure: &str) -> Result<(), Error> {
+    match values(runs).map(f64::abs).reduce(f64::max) {
+        None => Err(Error::Unusable(format!("{scenario}: no run has a value of '{measure}'"))),
+        Some(largest) if largest > LARGEST_LOSS => Err(Error::Unusable(format!(
+            "{scenario}: '{measure}' reaches {largest:e}, and values past 1e100 cannot be averaged; \
+             scale it, or leave the value out where it stands for a failure"
+        ))),
+        Some(_) => Ok(()),
+    }
+}
+
+/// A quality measure has no penalty of its own, so a failure is as far below the worst value as that is below the best.
+fn extremes(objective: Objective, runs: &Observations) -> [f64; 2] {
+    if objective.cutoff().is_some() {
+        return [0.0, objective.unsolved()];
+    }
+    let (best, worst) = values(runs).minmax().into_option().unwrap_or_default();
+    let margin = if worst > best { worst - best } else { worst.abs().max(1.0) };
+    [best, worst + margin]
 }

@@ -1,16 +1,12 @@
 //! Instances with their features and feature costs, but no runs: all that planning may look at.
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use itertools::Itertools;
 use ndarray::{Array2, Axis};
 
 use crate::names::{Interner, Order, listed};
-use crate::{
-    Error, Failure, Feature, FeatureSchema, FeatureTable, Plan, Policy, Resources, Schedule, Status, World,
-    drive,
-};
+use crate::{Error, Feature, FeatureSchema, FeatureTable, Status};
 
 /// What SATzilla's extractor writes for a feature that it did not get.
 const MISSING_MARKERS: [f64; 2] = [-512.0, -1024.0];
@@ -135,12 +131,6 @@ impl Instances {
         }
         Ok(Self { names: self.names.clone(), schema: schema.clone(), values, costs, presolved })
     }
-
-    /// The whole plan of `policy` for the instance in `row`.
-    pub fn plan(&self, row: usize, policy: &dyn Policy, resources: Resources) -> Plan {
-        let mut replay = Replay { instances: self, row, clock: 0.0, charged: resources.cutoff.is_some() };
-        drive(policy, &self.schema, resources, &mut replay)
-    }
 }
 
 /// How the values of one feature become those of another with its name. A level that the other lacks is missing.
@@ -178,34 +168,5 @@ impl Recoding {
             Self::ToLevels(levels) if !value.is_nan() => Self::level(levels, &value.to_string()),
             _ => value,
         }
-    }
-}
-
-/// The world of recorded features. It holds no runs, so every run fails and nothing of them can leak.
-struct Replay<'a> {
-    instances: &'a Instances,
-    row: usize,
-    clock: f64,
-    charged: bool,
-}
-
-impl World for Replay<'_> {
-    fn compute(&mut self, step: usize) -> ControlFlow<(), Vec<f64>> {
-        let Instances { schema, values, costs, .. } = self.instances;
-        if self.charged {
-            self.clock += costs[[self.row, step]];
-        }
-        ControlFlow::Continue(schema.steps[step].provides.iter().map(|&f| values[[self.row, f]]).collect())
-    }
-
-    fn run(&mut self, schedules: &[Schedule]) -> ControlFlow<(), Failure> {
-        let length =
-            |schedule: &Schedule| schedule.iter().map(|slot| slot.budget.unwrap_or(f64::INFINITY)).sum();
-        self.clock += schedules.iter().map(length).fold(0.0, f64::max);
-        ControlFlow::Continue(Failure::default())
-    }
-
-    fn elapsed(&self) -> f64 {
-        self.clock
     }
 }

@@ -1,5 +1,7 @@
 //! A scenario as it was recorded, with nothing averaged or left out.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use itertools::Itertools;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -120,6 +122,9 @@ pub struct GroundTruth {
     pub rows: Vec<(usize, Vec<Option<String>>)>,
 }
 
+/// By an algorithm's name, the kinds of answer that it was caught giving wrongly, such as `unsat`.
+pub type Distrust = BTreeMap<String, BTreeSet<String>>;
+
 /// Runs of algorithms on instances, and the instances' features.
 ///
 /// The order of names and records carries no meaning: [`Dataset::new`](crate::Dataset::new) sorts them.
@@ -135,7 +140,7 @@ pub struct Scenario {
     pub measures: Vec<Measure>,
     /// The time limit of a run, in the unit of the runtimes.
     pub cutoff: Option<f64>,
-    /// Empty for instances that are only to be predicted.
+    /// A pair of instance and algorithm may have any number, and is unknown if it has none.
     pub runs: Vec<RunRecord>,
     /// Features of the instances.
     pub features: FeatureTable,
@@ -143,8 +148,12 @@ pub struct Scenario {
     pub algorithm_features: FeatureTable,
     /// For each repetition of cross-validation, each instance's fold. Empty if none is given.
     pub folds: Vec<Vec<u32>>,
+    /// Each instance's family. Empty if none is given.
+    pub groups: Vec<String>,
     /// Often empty.
     pub ground_truth: GroundTruth,
+    /// Often empty.
+    pub distrust: Distrust,
     /// The entries of `description.txt` that have no field here, kept for writing.
     pub notes: serde_json::Map<String, serde_json::Value>,
 }

@@ -64,6 +64,11 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// Gives all the time to one algorithm.
+    pub fn only(algorithm: usize) -> Self {
+        Self { cores: vec![vec![Step::Run(Slot::rest(algorithm))]] }
+    }
+
     /// The index and steps of each core that runs an algorithm. Any other would only wait.
     pub fn busy_cores(&self) -> impl Iterator<Item = (usize, &[Step])> {
         let cores = self.cores.iter().map(Vec::as_slice).enumerate();

@@ -25,9 +25,9 @@ mod tests;
 pub mod tune;
 mod view;
 
-pub use comparison::{Comparison, Estimate, Row, Standing, compare};
+pub use comparison::*;
 pub use config::{Config, WithLearner};
-pub use evaluation::{Evaluation, Progress, Selector, cross_validate, quietly};
+pub use evaluation::*;
 pub use explanation::{Explanation, Forecast, Neighbour};
 pub use model::Model;
 pub use pipeline::best_subset;

@@ -124,6 +124,7 @@ fn a_folds_plans_do_not_depend_on_its_runs_nor_on_its_other_instances() {
     let mut changed = data.clone();
     test.iter()
         .for_each(|&row| changed.loss.row_mut(row).assign(&ndarray::array![1000.0, 1000.0, 0.01, 1000.0]));
+    let mut changed = changed.with_losses(&changed.loss);
     for &row in others {
         changed.instances.values.row_mut(row).fill(1e9);
         changed.instances.costs.row_mut(row).fill(90.0);
@@ -229,6 +230,7 @@ fn degenerate_scenarios_still_get_plans() {
     cases[4].instances.values.fill(f64::NAN);
     cases[5].objective = Objective::Quality { maximize: false };
     for data in &cases {
+        let data = &data.with_losses(&data.loss);
         for config in configs(data) {
             let Evaluation { plans, scores, .. } = evaluate(data, &config);
             assert!(scores.score.is_finite() && plans.iter().all(|plan| plan.main_choice(None).is_some()));
@@ -252,12 +254,13 @@ fn the_default_pays_for_a_dear_step_only_where_the_cheap_ones_leave_doubt() {
         data.loss.row_mut(row).indexed_iter_mut().for_each(|(algorithm, cell)| *cell = loss(algorithm));
         data.instances.costs[[row, dear]] = 30.0;
     }
+    let data = data.with_losses(&data.loss);
     let result = evaluate(&data, &Config::default());
     let paying = |small: bool| {
         let rows =
             (0..data.len()).filter(|&row| (data.instances.values[[row, size]] < 7.0) == small).collect_vec();
         let paid = rows.iter().filter(|&&row| {
-            data.trace(row, &result.plans[row].cores[0]).any(|(step, ..)| step == Step::Features(dear))
+            data.trace(row, &result.plans[row].cores[0], 0.0).any(|(step, ..)| step == Step::Features(dear))
         });
         paid.count() as f64 / rows.len() as f64
     };
@@ -301,7 +304,8 @@ fn settings_are_checked_by_name_and_range() {
         (config.unread().unwrap(), Config::from_toml(&config.to_toml()).unwrap()),
         (vec!["trees"], config)
     );
-    let quality = Dataset { objective: Objective::Quality { maximize: false }, ..dataset(6) };
+    let mut quality = dataset(6);
+    quality.objective = Objective::Quality { maximize: false };
     assert!(!Entry::named("sunny").unwrap().about.applies_to(&quality));
     assert!(matches!(Model::train(&quality, &Config::named("sunny"), 1), Err(Error::NotApplicable { .. })));
 }

@@ -50,7 +50,7 @@ impl BenchRaw {
                 features.into(),
                 format!("`{selector}`"),
                 format!("{:.3}", mean(runs.iter().map(|run| run.score).collect())),
-                format!("{:.1}", mean(runs.iter().filter_map(|run| Some(run.solved? as f64)).collect())),
+                format!("{:.1}", mean(runs.iter().filter_map(|run| run.solved).collect())),
                 format!("{:.2}", mean(gaps)),
                 format!("{low:.2} to {high:.2}"),
             ]);

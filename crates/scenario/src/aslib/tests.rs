@@ -102,7 +102,7 @@ fn plans_are_charged_for_features_and_failed_runs() {
     assert_eq!(losses.selector, [3.0 + 5.0, 8.0 + 10.0 + 60.0, 9.0]);
     assert_eq!(losses.single_best, [30.0, 1000.0, 1000.0]);
     let scores = losses.scores(&data);
-    assert_eq!((scores.solved, scores.speedup), (Some(3), Some(1030.0 / 86.0)));
+    assert_eq!((scores.solved, scores.speedup), (Some(3.0), Some(1030.0 / 86.0)));
     let late = Plan { cores: vec![vec![Step::Run(Slot::timed(0, 41.0)), Step::Run(Slot::rest(1))]] };
     assert_eq!(data.play(1, &late), 1000.0);
 }

@@ -60,6 +60,7 @@ pub fn read_folder(folder: &Path) -> Result<Loaded, Error> {
         runs: runs.records,
         folds: Vec::new(),
         notes: description.notes,
+        ..Default::default()
     };
     reader.warnings.extend(assign_folds(&mut scenario, reader.sheet(FOLDS)?.as_ref(), None, 0)?);
     Ok(Loaded { scenario, warnings: reader.warnings })

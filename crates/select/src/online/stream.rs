@@ -56,11 +56,7 @@ pub fn replay(
             return Err(Error::Interrupted);
         }
     }
-    let losses = Losses {
-        selector: plans.iter().enumerate().map(|(row, plan)| data.play(row, plan)).collect(),
-        single_best: data.loss.column(data.single_best(0..data.len())).to_vec(),
-        virtual_best: data.virtual_best().to_vec(),
-    };
+    let losses = Losses::against(data, &plans, &vec![data.single_best(0..data.len()); data.len()]);
     Ok(Stream { order, plans, losses })
 }
 
@@ -69,7 +65,7 @@ fn experience(data: &Dataset, row: usize, steps: &[Step]) -> Experience {
     let schema = &data.instances.schema;
     let (features, costs) = (vec![f64::NAN; schema.features.len()], vec![0.0; schema.steps.len()]);
     let mut seen = Experience { features, costs, attempts: Vec::new() };
-    for (step, seconds, solved) in data.trace(row, steps) {
+    for (step, seconds, solved) in data.trace(row, steps, 0.0) {
         match step {
             Step::Features(step) => {
                 seen.costs[step] = seconds;

@@ -41,13 +41,16 @@ fn it_sees_nothing_of_runs_that_it_did_not_make() {
     let before = stream(&data, &mut learner(&data, OnlineSettings::default()));
     let mut changed = data.clone();
     for (row, plan) in before.plans.iter().enumerate() {
-        let made: Vec<_> =
-            data.trace(row, &plan.cores[0]).filter_map(|(step, ..)| Some(step.slot()?.algorithm)).collect();
+        let made: Vec<_> = data
+            .trace(row, &plan.cores[0], 0.0)
+            .filter_map(|(step, ..)| Some(step.slot()?.algorithm))
+            .collect();
         (0..4)
             .filter(|algorithm| !made.contains(algorithm))
             .for_each(|algorithm| changed.loss[[row, algorithm]] = 0.001);
     }
     changed.loss.row_mut(99).fill(1000.0);
+    let changed = changed.with_losses(&changed.loss);
     assert_ne!(changed.loss.row(98), data.loss.row(98));
     assert_eq!(stream(&changed, &mut learner(&data, OnlineSettings::default())).plans, before.plans);
 }
@@ -56,6 +59,7 @@ fn it_sees_nothing_of_runs_that_it_did_not_make() {
 fn it_recovers_when_two_algorithms_trade_places() {
     let mut data = dataset(900);
     (450..900).for_each(|row| data.loss.swap([row, 0], [row, 1]));
+    let data = data.with_losses(&data.loss);
     for half_life in [None, Some(50.0)] {
         let stream = stream(&data, &mut learner(&data, OnlineSettings { half_life, ..Default::default() }));
         let (before, upset, after) =

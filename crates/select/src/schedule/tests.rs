@@ -67,7 +67,7 @@ fn a_presolver_spares_easy_instances_the_features() {
     let mut data = crate::tests::dataset(60);
     data.instances.costs.fill(10.0);
     (0..30).for_each(|row| data.loss[[row, 1]] = 0.1);
-    let schedule = presolver(&data);
+    let schedule = presolver(&data.with_losses(&data.loss));
     assert!(
         schedule[0].algorithm == 1 && schedule.iter().filter_map(|slot| slot.budget).sum::<f64>() <= 5.01
     );

@@ -36,15 +36,10 @@ fn scenario(informative: bool) -> Dataset {
     let loss = |(row, algorithm)| {
         rng.gen_range(1.0..10.0) * if informative && row % 3 != algorithm { 9.0 } else { 1.0 }
     };
-    Dataset {
-        name: "made".into(),
-        instances: Instances::new(&names, &table),
-        algorithm_features: Instances::new(&algorithms, &FeatureTable::default()).into(),
-        algorithms,
-        objective: Objective::Runtime { cutoff: 100.0, penalty: 10.0 },
-        loss: ndarray::Array2::from_shape_fn((names.len(), 3), loss),
-        given_folds: Vec::new(),
-    }
+    let objective = Objective::Runtime { cutoff: 100.0, penalty: 10.0 };
+    let unknown = solvefolio_scenario::Observations::from_fn(names.len(), 3, |_, _| None);
+    Dataset::from_runs(Instances::new(&names, &table), algorithms, objective, unknown)
+        .with_losses(&ndarray::Array2::from_shape_fn((names.len(), 3), loss))
 }
 
 fn tuner(selector: &str, trials: usize) -> Tuner {

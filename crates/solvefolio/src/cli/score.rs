@@ -48,13 +48,6 @@ impl Score {
         if global.json {
             return output::print_json(&scores);
         }
-        let [selector, single_best, virtual_best] = [all.selector, all.single_best, all.virtual_best]
-            .map(|losses| rows.iter().map(|&row| losses[row]).collect());
-        Ok(output::print(summary(
-            &data,
-            "schedules",
-            &Losses { selector, single_best, virtual_best },
-            &scores,
-        ))?)
+        Ok(output::print(summary(&data, "schedules", &all.subset(&rows), &scores))?)
     }
 }

@@ -16,13 +16,17 @@ pub mod experiment;
 pub mod features;
 #[cfg(feature = "live")]
 pub mod init;
+#[cfg(feature = "live")]
+pub mod limits;
 mod monitor;
 pub mod online;
+pub mod plans;
 #[cfg(feature = "live")]
 pub mod play;
 pub mod predict;
 pub mod report;
 pub mod score;
+pub mod settings;
 pub mod source;
 pub mod train;
 pub mod tune;

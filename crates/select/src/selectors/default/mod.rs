@@ -159,7 +159,7 @@ fn presolver(data: &Dataset, level: &Level, out_of_bag: &OutOfBag, runtimes: &Ru
         let runs = belief.best_schedules(&algorithms, 1).into_iter().flatten().map(Step::Run);
         let steps = level.view.steps.iter().copied().map(Step::Features).chain(runs).collect_vec();
         // A pre-solver fitted to the selector's few timeouts would only remember them, so it competes on time alone.
-        Some(data.play_core(row, &steps))
+        Some(data.play(row, &Plan { cores: vec![steps] }))
             .filter(|&loss| data.objective.solves(loss))
             .unwrap_or(cost + best[row])
     };
