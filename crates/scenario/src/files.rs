@@ -1,8 +1,8 @@
-//! Reading text, and writing files and folders so that a failure leaves the earlier ones whole.
+//! Reading text, and writing files and folders so that no input is lost and a failure leaves the earlier ones whole.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::{Error, Problem};
 
@@ -36,6 +36,89 @@ pub fn read_text(path: &Path, limit: u64) -> Result<String, Error> {
         return Err(Problem::new(path, line.map(|n| n + 1), "not UTF-8 text; save the file as UTF-8").into());
     }
     Ok(text.into_owned())
+}
+
+/// The files that a job reads. It hands out the job's [`Output`]s, so none of them can be an input.
+#[derive(Clone, Debug, Default)]
+pub struct Inputs {
+    read: Vec<PathBuf>,
+    written: Vec<PathBuf>,
+}
+
+impl Inputs {
+    /// These files. One that does not exist does no harm.
+    pub fn of(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
+        Self::default().and(paths)
+    }
+
+    /// These files as well.
+    pub fn and(mut self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
+        self.read.extend(paths.into_iter().map(|path| path.as_ref().into()));
+        self
+    }
+
+    /// Leave to write `path`, unless it is an input or an earlier output, under any name or link.
+    /// Ask before the work starts, so that a refusal costs nothing.
+    pub fn output(&mut self, path: impl AsRef<Path>) -> Result<Output, Error> {
+        let path = path.as_ref();
+        let refusal = |what: &str| {
+            Error::Unusable(format!("{} is {what}; choose another file for the output", path.display()))
+        };
+        // Pipes and devices hold nothing that could be lost, and opening a pipe would block.
+        if path.is_file() && self.read.iter().any(|input| is_same_file(input, path)) {
+            return Err(refusal("an input"));
+        }
+        if path.is_file() || !path.exists() {
+            let place = place(path);
+            if self.written.contains(&place) {
+                return Err(refusal("named for two outputs"));
+            }
+            self.written.push(place);
+        }
+        Ok(Output(path.into()))
+    }
+
+    /// As [`output`](Self::output), for a file that need not be asked for.
+    pub fn optional_output(&mut self, path: Option<impl AsRef<Path>>) -> Result<Option<Output>, Error> {
+        path.map(|path| self.output(path)).transpose()
+    }
+}
+
+fn is_same_file(input: &Path, output: &Path) -> bool {
+    input.is_file() && same_file::is_same_file(input, output).unwrap_or(false)
+}
+
+/// Where a file is or will be, with links followed.
+fn place(path: &Path) -> PathBuf {
+    let in_folder = || Some(parent(path).canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(in_folder).unwrap_or_else(|| path.into())
+}
+
+/// A file that may be written.
+#[derive(Clone, Debug)]
+pub struct Output(PathBuf);
+
+impl Output {
+    /// A file that is replaced on purpose, even if it was read: a state that is brought up to date, a file of
+    /// our own, or what a program saves by name. A job gets the files that its options name from [`Inputs`].
+    pub fn replacing(path: impl Into<PathBuf>) -> Self {
+        Self(path.into())
+    }
+
+    /// The file, as it was named.
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    /// Writes beside the file, and renames that into place once it is complete.
+    pub fn write(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
+        write_atomically(&self.0, write)
+    }
+
+    /// As [`write`](Self::write), for content that is at hand.
+    pub fn write_all(&self, content: impl AsRef<[u8]>) -> Result<(), Error> {
+        self.write(|out| out.write_all(content.as_ref()))
+    }
 }
 
 /// Writes a file beside `path` and renames it into place once it is complete.
@@ -81,4 +164,26 @@ pub fn create_folder_atomically<E: From<Error>>(
 
 fn parent(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_input_is_no_output_under_any_name() {
+        let folder = tempfile::tempdir().unwrap();
+        let at = |name: &str| folder.path().join(name);
+        fs::write(at("runs.csv"), "kept").unwrap();
+        fs::create_dir(at("sub")).unwrap();
+        fs::hard_link(at("runs.csv"), at("hard")).unwrap();
+        std::os::unix::fs::symlink(at("runs.csv"), at("soft")).unwrap();
+        let mut inputs = Inputs::of([at("soft"), at("absent")]);
+        for name in ["runs.csv", "sub/../runs.csv", "hard", "soft"] {
+            assert!(inputs.output(at(name)).unwrap_err().to_string().contains("is an input"), "{name}");
+        }
+        inputs.output(at("plans.csv")).unwrap().write_all("new").unwrap();
+        assert!(inputs.output(at("sub/../plans.csv")).unwrap_err().to_string().contains("two outputs"));
+        assert_eq!(fs::read_to_string(at("runs.csv")).unwrap(), "kept");
+    }
 }

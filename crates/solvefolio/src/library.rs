@@ -136,8 +136,9 @@ impl Library {
         if folder.is_dir() { Ok(folder) } else { unpacked.map(|()| folder) }
     }
 
-    fn stored(&self, name: &str) -> Option<PathBuf> {
-        self.local.iter().chain([&self.cache]).map(|folder| folder.join(name)).find(|folder| folder.is_dir())
+    /// The folder that holds the scenario `name`, if it needs no download.
+    pub fn stored(&self, name: impl AsRef<Path>) -> Option<PathBuf> {
+        self.local.iter().chain([&self.cache]).map(|folder| folder.join(&name)).find(|folder| folder.is_dir())
     }
 
     fn check_known(&self, name: &str) -> Result<(), Error> {

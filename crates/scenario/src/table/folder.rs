@@ -26,6 +26,12 @@ pub fn is_folder(folder: &Path) -> bool {
     folder.join(DESCRIPTION).is_file()
 }
 
+/// The names of the files that such a folder may hold.
+pub fn folder_files() -> impl Iterator<Item = String> {
+    let fixed = [DESCRIPTION, PERFORMANCE, FOLDS, GROUND_TRUTH].map(String::from);
+    fixed.into_iter().chain(feature_files("")).chain(feature_files("algorithm_"))
+}
+
 /// Reads what [`write_folder`] wrote.
 pub fn read_folder(folder: &Path) -> Result<Loaded, Error> {
     let description = Description::read(&folder.join(DESCRIPTION))?;

@@ -21,7 +21,7 @@ use std::path::Path;
 
 pub use self::column::Column;
 use self::features::FeatureSheets;
-pub use self::folder::{is_folder, read_folder, write_folder};
+pub use self::folder::{folder_files, is_folder, read_folder, write_folder};
 pub use self::folds::assign_folds;
 pub use self::runs::Goal;
 use self::runs::Runs;

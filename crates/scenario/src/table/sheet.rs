@@ -139,7 +139,8 @@ impl Sheet {
         (0..self.lines.len()).map(|index| self.row(index))
     }
 
-    pub(super) fn path(&self) -> &Path {
+    /// The file, or the label of a table in memory.
+    pub fn path(&self) -> &Path {
         &self.path
     }
 
