@@ -12,7 +12,6 @@
 //! ```
 
 mod answer;
-mod demo;
 mod dimacs;
 mod features;
 mod formula;
@@ -28,7 +27,6 @@ mod testing;
 mod walk;
 
 pub use answer::{Answer, Assignment, WrongModel};
-pub use demo::DEMO_SCENARIO;
 pub use features::{Computed, EXTRACTOR, Extractor, feature_schema, needs_formula};
 pub use formula::Formula;
 pub use input::open;

@@ -1,5 +1,7 @@
 //! Finding ASlib scenarios by name: in a folder of the user's, in the cache, or by downloading them.
 
+mod demo;
+
 use std::fs::File;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{self, Read};
@@ -7,8 +9,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::Deserialize;
-use solvefolio_sat::DEMO_SCENARIO;
 use solvefolio_scenario::{self as scenario, aslib, files, limits, names};
+
+pub use self::demo::DEMO_SCENARIO;
 
 /// The name of the scenario that is built in.
 const DEMO: &str = "demo";

@@ -21,7 +21,7 @@ pub struct Measure {
 
 /// Where the embedded scenario lies.
 pub fn folder() -> PathBuf {
-    root().join("crates/sat/data/demo")
+    root().join("crates/solvefolio/data/demo")
 }
 
 /// Writes the scenario's formulas. Their paths below `folder` are its instance names.
@@ -58,7 +58,8 @@ impl Measure {
 
 #[cfg(test)]
 mod tests {
-    use solvefolio_sat::{DEMO_SCENARIO, Extractor};
+    use solvefolio::library::DEMO_SCENARIO;
+    use solvefolio_sat::Extractor;
 
     use super::*;
 

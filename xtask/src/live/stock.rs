@@ -11,7 +11,7 @@ const TREES: &str = "trees = 40";
 
 /// The embedded scenario.
 pub fn training_data() -> Result<Dataset> {
-    Ok(Dataset::new(&aslib::read(&root().join("crates/sat/data/demo"))?, &Scoring::default())?)
+    Ok(Dataset::new(&aslib::read(&root().join("crates/solvefolio/data/demo"))?, &Scoring::default())?)
 }
 
 pub fn train() -> Result<()> {

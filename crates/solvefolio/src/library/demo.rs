@@ -1,7 +1,7 @@
 //! The scenario that `cargo xtask scenario` measures.
 
 macro_rules! embedded {
-    ($($file:literal),*) => { &[$(($file, include_str!(concat!("../data/demo/", $file)))),*] };
+    ($($file:literal),*) => { &[$(($file, include_str!(concat!("../../data/demo/", $file)))),*] };
 }
 
 /// The names and texts of the ASlib files of `demo`: the built-in solvers on generated formulas.
