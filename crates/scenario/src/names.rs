@@ -34,6 +34,11 @@ pub fn listed(names: &[impl AsRef<str>]) -> String {
     }
 }
 
+/// The letters and digits of `text` in lower case, so that `Wallclock time` equals `wallclock_time`.
+pub(crate) fn bare(text: &str) -> String {
+    text.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
 /// Refuses to write a table that could not be read again.
 pub(crate) fn check_columns<'a>(names: impl IntoIterator<Item = &'a str>) -> Result<(), Error> {
     match names.into_iter().duplicates().next() {

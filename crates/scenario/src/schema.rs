@@ -92,6 +92,34 @@ impl FeatureSchema {
         features
     }
 
+    /// The numbers that stand for a missing value. SATzilla's extractor has two, and so has its counterpart for
+    /// mixed-integer programs. Their features are known by name, whatever prefix a scenario gave them.
+    pub fn missing_markers(&self) -> &'static [f64] {
+        const STEMS: [&str; 16] = [
+            "nvarsorig",
+            "nclausesorig",
+            "varsclausesratio",
+            "posnegratio",
+            "vcgvar",
+            "vcgclause",
+            "vcgconstr",
+            "hornyvar",
+            "cgentropy",
+            "diameterentropy",
+            "clnummean",
+            "spbias",
+            "lpslack",
+            "bestsolution",
+            "firstlocalmin",
+            "lobjois",
+        ];
+        let is_satzillas = |feature: &Feature| {
+            let name = names::bare(&feature.name);
+            STEMS.iter().any(|stem| name.contains(stem))
+        };
+        if self.features.iter().any(is_satzillas) { &[-512.0, -1024.0] } else { &[] }
+    }
+
     /// Whether its steps speak only of features and steps that it has, as those of a stored one need not.
     pub fn is_sound(&self) -> bool {
         let within = |indices: &[usize], count| indices.iter().all(|&index| index < count);

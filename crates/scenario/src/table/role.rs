@@ -1,5 +1,7 @@
 //! What a column is for, going by its name.
 
+pub(super) use crate::names::bare;
+
 /// A meaning that a column can have.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Role {
@@ -64,9 +66,4 @@ impl Role {
     pub fn matches(self, header: &str) -> bool {
         self.names().contains(&bare(header).as_str())
     }
-}
-
-/// The letters and digits of `text` in lower case, so that `Wallclock time` equals `wallclock_time`.
-pub(super) fn bare(text: &str) -> String {
-    text.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

@@ -131,6 +131,16 @@ impl Sheet {
         Self { header: Line { cells: names.into(), ..self.header }, columns, ..self.clone() }
     }
 
+    /// The names of the columns.
+    pub fn header(&self) -> impl Iterator<Item = &str> {
+        (0..self.width()).map(|column| self.name(column))
+    }
+
+    /// The line and the cells of each row.
+    pub fn records(&self) -> impl Iterator<Item = (usize, Vec<&str>)> {
+        self.rows().map(|row| (row.line(), (0..self.width()).map(|column| row.cell(column)).collect()))
+    }
+
     pub(super) fn row(&self, index: usize) -> Row<'_> {
         Row { sheet: self, index }
     }
@@ -191,7 +201,7 @@ impl Sheet {
     }
 
     /// The column that names the instances. The row numbers of pandas do so only if nothing else does.
-    pub(super) fn instance_column(&self) -> Result<usize, Error> {
+    pub fn instance_column(&self) -> Result<usize, Error> {
         let algorithm = self.column(Role::Algorithm);
         let is_text = |&column: &usize| Some(column) != algorithm && self.census(column).texts > 0;
         let is_whole = |&column: &usize| self.rows().all(|row| row.cell(column).parse::<u64>().is_ok());
