@@ -1,6 +1,7 @@
 //! Temporary folders, and other things to undo when we are interrupted.
 
 use std::collections::BTreeMap;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -60,6 +61,13 @@ pub fn clean_up_on_signals(last_words: impl FnOnce() + Send + 'static) {
             clean_up_and(|| _ = signal_hook::low_level::emulate_default_handler(signal));
         }
     });
+}
+
+/// Fails if the temporary folder is full, since a solver that could not write there is not to blame.
+pub(crate) fn ensure_room() -> Result<(), Error> {
+    // A trial also finds a quota, or a lack of inodes.
+    let trial = tempfile::tempfile().and_then(|mut file| file.write_all(&[1; 1 << 14]));
+    trial.map_err(|cause| Error::NoRoom(cause.to_string()))
 }
 
 /// A temporary folder that is removed on an interrupt too.

@@ -20,6 +20,12 @@ pub enum Error {
     /// The inputs are well formed, but do not fit what was asked.
     #[error("{0}")]
     Unusable(String),
+    /// A run failed for lack of disk space, which says nothing of its solver.
+    #[error("cannot write to the temporary folder {folder}, or to a solver's own: {0}; make room, or set TMPDIR", folder = std::env::temp_dir().display())]
+    NoRoom(String),
+    /// An instance or a program was replaced while it was in use.
+    #[error("{} changed while it was in use", .0.display())]
+    Changed(std::path::PathBuf),
     /// A Slurm command or task failed.
     #[error("Slurm: {0}")]
     Slurm(String),

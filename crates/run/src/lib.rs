@@ -15,16 +15,16 @@ mod live;
 mod portfolio;
 mod process;
 
-pub use attempt::{Attempt, OUTPUT_LIMIT, Outcome};
-pub use cleanup::{clean_up_and, clean_up_on_signals};
-pub use collect::{Collection, Job, Layout, Slurm, Summary, Tally, Terms, run_slurm_task};
+pub use attempt::*;
+pub use cleanup::*;
+pub use collect::*;
 pub use error::Error;
-pub use features::{Features, Measured};
-pub use instance::Instance;
-pub use listing::{Listed, find_instances, is_formula};
-pub use live::{Guard, Player, Record, Session, Tried};
-pub use portfolio::{Domain, Pattern, Portfolio, Solver, Success, host_builtin_solvers};
-pub use process::{Clock, Limits, Stop, physical_memory};
+pub use features::*;
+pub use instance::*;
+pub use listing::*;
+pub use live::*;
+pub use portfolio::*;
+pub use process::*;
 
 /// A checksum of some settings, the same on every machine.
 fn checksum(settings: &impl serde::Serialize) -> u32 {

@@ -1,6 +1,7 @@
 //! Running all solvers on all instances, resumably, to make a scenario.
 
 mod assemble;
+mod faithful;
 mod journal;
 mod slurm;
 mod summary;

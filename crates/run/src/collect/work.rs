@@ -116,7 +116,11 @@ impl Work {
                 drop(slot);
                 let attempt =
                     Attempt { limits, seed: self.terms.seed_of(job.key.repetition), ..Attempt::default() };
-                Finding::Run(self.portfolio.run(&self.portfolio.solvers[name], &instance, &attempt)?.into())
+                Finding::Run(
+                    self.portfolio
+                        .run_undisturbed(&self.portfolio.solvers[name], &instance, &attempt)?
+                        .into(),
+                )
             }
         };
         Ok(Entry { version: journal::VERSION, key: job.key.clone(), cutoff, clock, memory, result })

@@ -1,6 +1,9 @@
 //! Limits on a run, and the clocks that measure it.
 
+use std::str::FromStr;
+
 use serde::{Deserialize, Serialize};
+use solvefolio_scenario::names;
 
 /// What a run may use, over all its processes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -59,5 +62,13 @@ impl Clock {
             Self::Cpu => cpu,
             Self::Wall => wall,
         }
+    }
+}
+
+impl FromStr for Clock {
+    type Err = solvefolio_scenario::Error;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        Ok([Self::Wall, Self::Cpu][names::position("clock", name, ["wall", "cpu"])?])
     }
 }

@@ -1,10 +1,15 @@
 //! Running one command under limits, so that none of its processes is left afterwards.
 
+mod host;
 mod keeper;
 mod limits;
+mod machine;
+mod meter;
 mod output;
+mod suspension;
 #[cfg(test)]
 mod tests;
+mod tree;
 mod usage;
 
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
@@ -17,14 +22,17 @@ use itertools::Itertools;
 use nix::poll::{PollFd, PollFlags, poll};
 
 use crate::Error;
-use keeper::Keeper;
+#[allow(unused_imports)]
+pub(crate) use host::host;
+pub use host::{Host, set_host};
+use keeper::{Keeper, News};
 pub use limits::{Clock, Limits};
+pub use machine::usable_memory;
+pub use meter::Used;
+use meter::{RunMeter, SAMPLING_INTERVAL};
 pub(crate) use output::{Lines, Tail};
-use usage::Usage;
-pub use usage::physical_memory;
+pub use suspension::{suspensions, undisturbed};
 
-/// Seconds between two looks at a run's CPU time and memory.
-const SAMPLING_INTERVAL: f64 = 0.02;
 /// How many bytes of standard error are kept, to say why a run failed.
 const ERROR_TAIL: usize = 400;
 /// The default capacity of a pipe.
@@ -32,6 +40,10 @@ const CHUNK: usize = 1 << 16;
 
 /// Takes output as it comes.
 type Sink<'a> = &'a mut dyn FnMut(&[u8]);
+
+/// Is asked when a run reaches its time limit, and may take its time: the run is suspended meanwhile.
+/// It gives the seconds by which the limit grows, or none to end the run.
+pub type Extend<'a> = &'a (dyn Fn(Used) -> Option<f64> + Sync);
 
 /// Ends runs from another thread.
 #[derive(Debug)]
@@ -90,105 +102,119 @@ pub(crate) struct Watch<'a> {
 
 impl Watch<'_> {
     /// Runs `command` to its end, and passes its standard output to `sink` as it comes.
-    pub fn run(&self, mut command: Command, sink: Sink) -> Result<Exit, Error> {
+    pub fn run(&self, command: Command, sink: Sink) -> Result<Exit, Error> {
+        self.run_extending(command, None, sink)
+    }
+
+    /// As [`run`](Self::run), but the time limit may be extended.
+    pub fn run_extending(
+        &self,
+        mut command: Command,
+        extend: Option<Extend>,
+        sink: Sink,
+    ) -> Result<Exit, Error> {
         let program = command.get_program().to_string_lossy().into_owned();
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let start = Instant::now();
-        let exit = Keeper::spawn(command).and_then(|keeper| self.watch(keeper, start, sink));
+        let exit = Keeper::spawn(command).and_then(|keeper| self.watch(keeper, extend, sink));
         exit.map_err(|cause| Error::Start { program, cause })
     }
 
-    fn watch(&self, mut keeper: Keeper, start: Instant, sink: Sink) -> io::Result<Exit> {
-        let mut errors = Tail::new(ERROR_TAIL);
-        let mut streams =
-            [keeper.child.stdout.take().map(OwnedFd::from), keeper.child.stderr.take().map(OwnedFd::from)]
-                .map(|stream| stream.map(PipeReader::from));
-        let mut buffer = vec![0; CHUNK];
-        let mut meter = Meter::default();
-        let (mut imposed, mut kill_at) = (None, f64::INFINITY);
-        loop {
-            let now = start.elapsed().as_secs_f64();
+    fn watch(&self, mut keeper: Keeper, extend: Option<Extend>, sink: Sink) -> io::Result<Exit> {
+        let mut meter = RunMeter::new(keeper.child.id(), self.limits);
+        let mut streams = Streams::of(&mut keeper, sink);
+        let mut imposed = None;
+        let mut kill_at = f64::INFINITY;
+        let report = loop {
+            let pause = if imposed.is_some() { SAMPLING_INTERVAL } else { meter.pause() };
+            let stop = self.stop.filter(|_| imposed.is_none()).map(|stop| &stop.pipe.0);
+            streams.read([Some(&keeper.messages), stop], pause)?;
+            // The time is taken before the news is, so no suspension before it goes unseen.
+            let now = Instant::now();
+            let [has_news] = readable([Some(&keeper.messages)], 0.0)?;
+            match has_news.then(|| keeper.news()) {
+                Some(News::Over(report)) => {
+                    meter.tick(now);
+                    break report;
+                }
+                Some(News::Suspended) => {
+                    suspension::note();
+                    keeper.resume();
+                    meter.skip();
+                }
+                None => meter.tick(now),
+            }
             if imposed.is_none() {
-                imposed = self.verdict(&mut meter, &keeper, now);
+                imposed = self.verdict(&mut meter, &keeper, extend);
                 match (imposed, self.grace) {
                     (None, _) => {}
                     (Some(Ending::Timeout), Some(grace)) => {
                         keeper.warn();
-                        kill_at = now + grace;
+                        kill_at = meter.wall + grace;
                     }
                     (Some(_), _) => keeper.end(),
                 }
-            } else if now >= kill_at {
+            } else if meter.wall >= kill_at {
                 keeper.end();
             }
+        };
+        while streams.read([None, None], 0.0)? {}
 
-            let pause = if imposed.is_some() { SAMPLING_INTERVAL } else { meter.next_sample - now };
-            let stop = self.stop.filter(|_| imposed.is_none()).map(|stop| &stop.pipe.0);
-            let [output, error, over, _] =
-                readable([streams[0].as_ref(), streams[1].as_ref(), Some(&keeper.report), stop], pause)?;
-            let sinks: [Sink; 2] = [sink, &mut |chunk| errors.feed(chunk)];
-            for ((slot, ready), sink) in streams.iter_mut().zip([output, error]).zip(sinks) {
-                let Some(stream) = slot.as_mut().filter(|_| ready) else { continue };
-                match stream.read(&mut buffer)? {
-                    0 => *slot = None,
-                    length => sink(&buffer[..length]),
-                }
-            }
-            // Polling is not atomic, so the streams get one more look after the report is seen.
-            if over && readable([streams[0].as_ref(), streams[1].as_ref()], 0.0)? == [false; 2] {
-                break;
-            }
-        }
-        let wall = start.elapsed().as_secs_f64();
-        let (status, cpu) = keeper.read_report();
-        let late = self.limits.slack(cpu, wall, 0.0) < 0.0;
-        let ending = imposed.unwrap_or(if late { Ending::Timeout } else { Ending::Finished(status) });
-        let errors = errors
-            .into_text()
-            .split(char::is_control)
-            .map(str::trim)
-            .filter(|part| !part.is_empty())
-            .join(" ");
-        Ok(Exit { ending, cpu, wall, errors })
+        // The keeper's clock is the finer, but it does not stop for a suspension.
+        let wall = report.wall.filter(|_| !meter.was_suspended).unwrap_or(meter.wall);
+        // A run that ends by itself can no longer be extended, so it is not held to a limit that might have grown.
+        let late = extend.is_none() && self.limits.slack(report.cpu, wall, 0.0) < 0.0;
+        let ending = imposed.unwrap_or(if late { Ending::Timeout } else { Ending::Finished(report.status) });
+        Ok(Exit { ending, cpu: report.cpu, wall, errors: streams.errors.into_line() })
     }
 
     /// Why the run must end now, if it must.
-    fn verdict(&self, meter: &mut Meter, keeper: &Keeper, now: f64) -> Option<Ending> {
-        if self.stop.is_some_and(Stop::is_raised) {
+    fn verdict(&self, meter: &mut RunMeter, keeper: &Keeper, extend: Option<Extend>) -> Option<Ending> {
+        if self.stop.is_some_and(Stop::is_raised) || suspension::is_spoilt() {
             return Some(Ending::Stopped);
         }
-        if now < meter.next_sample {
-            return None;
-        }
-        // The first call only sets the time of the first sample: most short runs never need one.
-        if meter.next_sample > 0.0 && (self.limits.cpu.is_some() || self.limits.memory.is_some()) {
-            meter.sample(Usage::below(keeper.child.id()), now);
-        }
-        let slack = self.limits.slack(meter.usage.cpu, now, meter.idle);
-        meter.next_sample = now + slack.clamp(0.001, SAMPLING_INTERVAL);
-        if self.limits.memory.is_some_and(|limit| meter.usage.memory > limit) {
-            return Some(Ending::Memout);
-        }
-        (slack <= 0.0).then_some(Ending::Timeout)
+        let breach = meter.breach()?;
+        let (Ending::Timeout, Some(extend)) = (breach, extend) else { return Some(breach) };
+        keeper.suspend();
+        let used = meter.used();
+        let more = extend(used);
+        keeper.resume();
+        meter.skip();
+        let Some(seconds) = more else { return Some(breach) };
+        meter.limits.cpu = meter.limits.cpu.map(|limit| limit.max(used.cpu) + seconds);
+        meter.limits.wall = meter.limits.wall.map(|limit| limit.max(used.wall) + seconds);
+        None
     }
 }
 
-/// The last sample of a run's usage. Times are seconds since its start.
-#[derive(Default)]
-struct Meter {
-    usage: Usage,
-    sampled: f64,
-    next_sample: f64,
-    /// Time in which the run neither used a core nor waited for one.
-    idle: f64,
+/// A run's standard output and standard error.
+struct Streams<'a> {
+    pipes: [Option<PipeReader>; 2],
+    buffer: Vec<u8>,
+    output: Sink<'a>,
+    errors: Tail,
 }
 
-impl Meter {
-    fn sample(&mut self, usage: Usage, now: f64) {
-        if !usage.runnable {
-            self.idle += (now - self.sampled - (usage.cpu - self.usage.cpu)).max(0.0);
+impl<'a> Streams<'a> {
+    fn of(keeper: &mut Keeper, output: Sink<'a>) -> Self {
+        let pipes =
+            [keeper.child.stdout.take().map(OwnedFd::from), keeper.child.stderr.take().map(OwnedFd::from)];
+        let pipes = pipes.map(|pipe| pipe.map(PipeReader::from));
+        Self { pipes, buffer: vec![0; CHUNK], output, errors: Tail::new(ERROR_TAIL) }
+    }
+
+    /// Waits at most `seconds` for output or for one of `others`, takes in a chunk, and tells whether a stream stirred.
+    fn read(&mut self, others: [Option<&PipeReader>; 2], seconds: f64) -> io::Result<bool> {
+        let [output, error, ..] =
+            readable([self.pipes[0].as_ref(), self.pipes[1].as_ref(), others[0], others[1]], seconds)?;
+        let sinks: [Sink; 2] = [self.output, &mut |chunk| self.errors.feed(chunk)];
+        for ((slot, ready), sink) in self.pipes.iter_mut().zip([output, error]).zip(sinks) {
+            let Some(pipe) = slot.as_mut().filter(|_| ready) else { continue };
+            match pipe.read(&mut self.buffer)? {
+                0 => *slot = None,
+                length => sink(&self.buffer[..length]),
+            }
         }
-        (self.usage, self.sampled) = (usage, now);
+        Ok(output || error)
     }
 }
 

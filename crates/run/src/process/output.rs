@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use itertools::Itertools;
+
 /// Cuts a stream into lines, and drops the end of any line that is longer than a limit.
 pub struct Lines {
     line: Vec<u8>,
@@ -59,6 +61,15 @@ impl Tail {
     pub fn into_text(self) -> String {
         String::from_utf8_lossy(&self.into_bytes()).into_owned()
     }
+
+    pub fn into_line(self) -> String {
+        one_line(&self.into_text())
+    }
+}
+
+/// A program's words without line ends or other control characters, fit for a message.
+pub fn one_line(text: &str) -> String {
+    text.split(char::is_control).map(str::trim).filter(|part| !part.is_empty()).join(" ")
 }
 
 #[cfg(test)]

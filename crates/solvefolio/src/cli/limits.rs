@@ -1,7 +1,7 @@
 //! The options that limit a solver's runs.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use solvefolio_run::{Clock, physical_memory};
+use solvefolio_run::{Clock, usable_memory};
 
 /// Seconds for a run that is learned from, if the user names none.
 pub const DEFAULT_CUTOFF: f64 = 60.0;
@@ -19,7 +19,7 @@ pub struct LimitOptions {
 impl LimitOptions {
     /// The memory of each of `runs` runs at once. A tenth of the machine's is left to the system and to us.
     pub fn memory_for(&self, runs: usize) -> Option<u64> {
-        self.memory.or_else(|| Some(physical_memory()? / 10 * 9 / runs as u64))
+        self.memory.or_else(|| Some(usable_memory()? / 10 * 9 / runs as u64))
     }
 }
 
