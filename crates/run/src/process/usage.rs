@@ -39,7 +39,8 @@ impl Usage {
             }
             for thread in fs::read_dir(format!("/proc/{id}/task")).into_iter().flatten().flatten() {
                 if id != keeper && !usage.runnable {
-                    usage.runnable = Stat::read(thread.path().join("stat")).is_some_and(Stat::is_runnable);
+                    usage.runnable =
+                        Stat::read(thread.path().join("stat")).is_some_and(|stat| stat.is_runnable());
                 }
                 let children = fs::read_to_string(thread.path().join("children")).unwrap_or_default();
                 pending.extend(children.split_whitespace().filter_map(|child| child.parse::<u32>().ok()));
@@ -97,7 +98,7 @@ impl Stat {
         self.0.split(' ').nth(field - 3).and_then(|text| text.parse().ok()).unwrap_or(0)
     }
 
-    fn is_runnable(self) -> bool {
+    fn is_runnable(&self) -> bool {
         self.0.starts_with('R')
     }
 }
