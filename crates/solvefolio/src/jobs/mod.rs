@@ -16,7 +16,6 @@ pub mod experiment;
 pub mod features;
 #[cfg(feature = "live")]
 pub mod init;
-#[cfg(feature = "live")]
 pub mod limits;
 mod monitor;
 pub mod online;
