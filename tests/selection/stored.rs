@@ -1,31 +1,44 @@
 //! Models that version 1 of the format wrote. Every later release must open them and plan alike.
 
+use std::collections::BTreeSet;
+use std::io::Read;
+use std::path::PathBuf;
+
+use serde_json::Value;
+use solvefolio::Model;
+use solvefolio_select::SELECTORS;
+
 use super::fixture::Toy;
 use crate::support::{Expect, Trial, root, tests};
 
 pub fn tests() -> Vec<Trial> {
-    tests![models_of_version_1_still_plan]
+    tests![every_selector_has_a_stored_model, models_of_version_1_plan_as_they_did]
 }
 
-fn models_of_version_1_still_plan() {
+fn models() -> Vec<PathBuf> {
+    let entries = root().join("tests/selection/models-v1").read_dir().unwrap();
+    entries.map(|entry| entry.unwrap().path()).collect()
+}
+
+fn every_selector_has_a_stored_model() {
+    let mut stored = BTreeSet::new();
+    // The tests of formulas check the plans of the image selector, which needs files to look at.
+    for path in models().into_iter().chain([root().join("tests/formulas/image-1.model.xz")]) {
+        let mut bytes = Vec::new();
+        solvefolio_sat::open(&path).unwrap().read_to_end(&mut bytes).unwrap();
+        stored.insert(Model::from_bytes(&bytes).unwrap().config.selector);
+    }
+    assert_eq!(stored, SELECTORS.iter().map(|selector| selector.about.name.to_string()).collect());
+}
+
+/// `plans-v1.json` holds what the release that wrote the models planned with them.
+fn models_of_version_1_plan_as_they_did() {
     let toy = Toy::new();
-    toy.write("new.csv", "instance,size,depth\nsmall,3,0\nlarge,35,1\n");
-    let models: Vec<_> = root()
-        .join("tests/selection/models-v1")
-        .read_dir()
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-        .collect();
-    assert!(models.len() >= 20);
-    for model in models {
-        let predictions = toy.run("predict --json").arg(&model).arg("new.csv").json();
-        let featureless = ["single-best", "schedule"].iter().any(|name| model.file_stem().unwrap() == *name);
-        let expected = ["left", if featureless { "left" } else { "right, #2" }];
-        assert_eq!(
-            [&predictions[0]["algorithm"], &predictions[1]["algorithm"]],
-            expected,
-            "{}",
-            model.display()
-        );
+    toy.write("new.csv", "instance,size,depth\nsmall,3,0\nlarge,35,1\nlow,35,0\ndeep,3,1\n");
+    let recorded: Value = serde_json::from_str(include_str!("plans-v1.json")).unwrap();
+    for model in models() {
+        let name = model.file_stem().unwrap().to_str().unwrap();
+        toy.run("predict --plans plans.csv").arg(&model).arg("new.csv").succeeds();
+        assert_eq!(recorded[name], toy.read("plans.csv"), "{name}");
     }
 }

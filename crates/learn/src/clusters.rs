@@ -5,15 +5,15 @@ use linfa::DatasetBase;
 use linfa::prelude::{Fit, Predict};
 use linfa_clustering::KMeans;
 use ndarray::{ArrayView2, Axis};
-use serde::{Deserialize, Serialize};
 
 use crate::Error;
+use crate::stored::v1::ClustersV1;
 
 /// The Anderson-Darling statistic above which a cluster is split: a significance level of 0.0001.
 const CRITICAL_VALUE: f64 = 1.8692;
 
 /// The centres of clusters.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Clusters {
     centres: Vec<Vec<f64>>,
 }
@@ -86,6 +86,8 @@ fn anderson_darling(mut scores: Vec<f64>) -> f64 {
     let n = scores.len() as f64;
     (-n - sum / n) * (1.0 + 4.0 / n - 25.0 / (n * n))
 }
+
+crate::stored_as!(Clusters => ClustersV1<'a>, centres);
 
 #[cfg(test)]
 mod tests {

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::Error;
 use crate::forest::Layouts;
 use crate::ranks::{MOST_FEATURES, Ranking, ranks, standardise};
+use crate::stored::v1::EncoderV1;
 
 /// Columns are ranked this many at a time, so that each cache line of the values is fetched about once.
 const BLOCK: usize = 16;
@@ -160,3 +161,5 @@ impl Inputs {
         self.layouts.get_or_init(|| Layouts::new(self.ranks.view()))
     }
 }
+
+crate::stored_as!(Encoder => EncoderV1<'a>, columns);

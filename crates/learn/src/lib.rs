@@ -12,6 +12,7 @@ mod neural;
 mod ranks;
 mod reduce;
 pub mod search;
+pub mod stored;
 
 pub use clusters::{Clusters, squared_distance};
 pub use forest::{Forest, ForestSettings, NeighbourForest, OutOfBag, Sampling, Splits};

@@ -3,9 +3,10 @@
 use std::collections::BinaryHeap;
 
 use fearless_simd::{Level, dispatch};
-use serde::{Deserialize, Serialize};
 
 use crate::ranks::{standardise, unstandardise};
+use crate::stored::StoredForm;
+use crate::stored::v1::NearestRowsV1;
 use crate::{Inputs, Point};
 
 /// A distance is summed this many features at a time, and given up once it is too large. Squared differences of so
@@ -15,8 +16,7 @@ const STRETCH: usize = 64;
 /// Searches all rows: with dozens of features, an index would visit nearly all of them too.
 ///
 /// It holds ranks, which are a quarter the size of standardised features and give the same order of distances.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(from = "Standardised", into = "Standardised")]
+#[derive(Clone, Debug)]
 pub struct NearestRows {
     rows: usize,
     /// For each stretch of features, its ranks in every row. Most rows are given up after the first, which then
@@ -25,20 +25,16 @@ pub struct NearestRows {
     width: usize,
 }
 
-/// The stored form.
-type Standardised = Vec<Vec<f64>>;
-
-impl From<Standardised> for NearestRows {
-    fn from(rows: Standardised) -> Self {
-        let width = rows.iter().map(Vec::len).min().unwrap_or(0);
-        Self::of(rows.iter().map(|row| row.iter().copied().map(unstandardise).collect::<Vec<_>>()), width)
+impl StoredForm<'_, NearestRows> for NearestRowsV1 {
+    fn of(NearestRows { rows, stretches, width }: &NearestRows) -> Self {
+        let ranks = |row: usize| stretches.iter().flat_map(move |stretch| stretch[row]).take(*width);
+        Self((0..*rows).map(|row| ranks(row).map(|rank| standardise(rank as u16)).collect()).collect())
     }
-}
 
-impl From<NearestRows> for Standardised {
-    fn from(NearestRows { rows, stretches, width }: NearestRows) -> Self {
-        let ranks = |row: usize| stretches.iter().flat_map(move |stretch| stretch[row]).take(width);
-        (0..rows).map(|row| ranks(row).map(|rank| standardise(rank as u16)).collect()).collect()
+    fn restore(self) -> NearestRows {
+        let width = self.0.iter().map(Vec::len).min().unwrap_or(0);
+        let ranks = self.0.iter().map(|row| row.iter().copied().map(unstandardise).collect::<Vec<_>>());
+        NearestRows::of(ranks, width)
     }
 }
 
@@ -107,7 +103,7 @@ mod tests {
         for width in [0, 3, 64, 150] {
             let inputs =
                 Inputs::new(Array2::from_shape_simple_fn((80, width), || rng.r#gen()).view()).unwrap();
-            let nearest = NearestRows::from(Standardised::from(NearestRows::new(&inputs)));
+            let nearest = NearestRowsV1::of(&NearestRows::new(&inputs)).restore();
             let distance = |row: usize| {
                 squared_distance(&inputs.point(row).standardised(), &inputs.point(7).standardised())
             };

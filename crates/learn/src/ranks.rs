@@ -4,6 +4,8 @@ use itertools::Itertools;
 use ndarray::ArrayView1;
 use serde::{Deserialize, Serialize};
 
+use crate::stored::v1::RankingV1;
+
 /// Ranks lie below this.
 pub const LEVELS: u16 = 2048;
 /// Trees number features in 16 bits.
@@ -107,6 +109,8 @@ pub fn standardise(rank: u16) -> f64 {
 pub fn unstandardise(value: f64) -> u16 {
     (((value / 12f64.sqrt() + 0.5) * f64::from(LEVELS)).round() as u16).min(LEVELS)
 }
+
+crate::stored_as!(Ranking => RankingV1<'a>, cuts, ranks, missing, median);
 
 #[cfg(test)]
 mod tests {

@@ -7,6 +7,7 @@ use rand::Rng as _;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::stored::v1::ProjectionV1;
 use crate::{Error, Inputs, Point};
 
 /// Components are found on at most about this many rows.
@@ -92,6 +93,8 @@ pub fn most_informative(inputs: &Inputs, targets: ArrayView2<f64>, count: usize)
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
     scored.into_iter().take(count).map(|(_, column)| column).collect()
 }
+
+crate::stored_as!(Projection => ProjectionV1<'a>, mean, components);
 
 #[cfg(test)]
 mod tests {

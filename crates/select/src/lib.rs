@@ -3,35 +3,46 @@
 //! A [`Config`] names one of the [`SELECTORS`] and its settings. [`cross_validate`] scores it, or any other
 //! [`Selector`], and [`Model`] is the stored form of one that was trained.
 
+mod about;
+mod checked;
 mod comparison;
 mod config;
 mod evaluation;
 mod explanation;
+mod method;
 mod model;
 mod nearest;
 pub mod online;
 mod pairs;
-pub mod parameters;
+/// To be deleted: see [`settings`].
+pub mod parameters {
+    pub use crate::settings::{Allowed as Domain, SETTINGS as PARAMETERS, Setting as Parameter};
+}
 mod pick;
 mod pipeline;
 mod registry;
 mod schedule;
 mod selectors;
+pub mod settings;
 mod shape;
 mod similarity;
+mod stored;
 mod targets;
 #[cfg(test)]
 mod tests;
+mod training;
 pub mod tune;
 mod view;
 
+pub use about::About;
+pub use checked::{CheckedConfig, WithLearner};
 pub use comparison::*;
-pub use config::{Config, WithLearner};
+pub use config::Config;
 pub use evaluation::*;
 pub use explanation::{Explanation, Forecast, Neighbour};
 pub use model::Model;
 pub use pipeline::best_subset;
-pub use registry::{About, Entry, SELECTORS};
+pub use registry::{BuiltinSelector, BuiltinSelector as Entry, SELECTORS};
 pub use selectors::default::{Ablated, Part};
 
 /// Why a selector could not be trained, scored or loaded.

@@ -4,19 +4,20 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
-use solvefolio_scenario::stored::Format;
+use solvefolio_learn::stored::StoredForm;
+use solvefolio_scenario::stored::Envelope;
 use solvefolio_scenario::{
-    Dataset, Decision, FeatureSchema, Instances, Objective, Observation, Plan, Policy, Resources, Schedule,
+    Dataset, Decision, Distrust, FeatureSchema, Instances, Objective, Observation, Plan, Policy, Resources,
     Step,
 };
 
 use crate::online::{Experience, Likeness};
 use crate::pipeline::Pipeline;
 use crate::shape::Shape;
-use crate::{Config, Entry, Error, Explanation, Selector};
+use crate::stored::{ModelV1, ModelV2};
+use crate::{BuiltinSelector, Config, Error, Explanation, Selector};
 
-const FORMAT: Format = Format { kind: "model", signature: b"solvefolio model\n", version: 1 };
+const ENVELOPE: Envelope = Envelope { kind: "model", signature: b"solvefolio model\n", version: 2 };
 
 /// A built-in selector, trained. It holds the names of algorithms, never commands.
 pub struct Model {
@@ -30,27 +31,8 @@ pub struct Model {
     pub objective: Objective,
     /// How it was trained.
     pub config: Config,
+    distrust: Distrust,
     pipeline: Pipeline,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Stored<'a> {
-    scenario: &'a str,
-    algorithms: Vec<String>,
-    schema: Arc<FeatureSchema>,
-    objective: Objective,
-    /// As TOML, so that later releases can add settings.
-    config: &'a str,
-    kept: Vec<usize>,
-    presolver: Schedule,
-    /// In the selector's own encoding.
-    #[serde(serialize_with = "as_bytes")]
-    selector: &'a [u8],
-}
-
-/// The same encoding as that of a sequence, in one copy and not byte by byte.
-fn as_bytes<S: serde::Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_bytes(bytes)
 }
 
 impl Model {
@@ -59,14 +41,21 @@ impl Model {
 
     /// Trains on all of `data`.
     pub fn train(data: &Dataset, config: &Config, seed: u64) -> Result<Self, Error> {
+        let checked = config.narrow()?;
         Ok(Self {
             scenario: data.name.clone(),
             algorithms: data.algorithms.clone(),
             schema: data.instances.schema.clone(),
             objective: data.objective,
-            config: config.clone(),
-            pipeline: Pipeline::fit(data, config, None, seed)?,
+            config: Config::clone(&checked),
+            distrust: data.distrust.clone(),
+            pipeline: checked.train(data, None, seed)?,
         })
+    }
+
+    /// For each algorithm, the kinds of answer that it got wrong in training.
+    pub fn distrust(&self) -> &Distrust {
+        &self.distrust
     }
 
     /// The feature steps that its plans may ask for, each after those that it requires.
@@ -121,6 +110,12 @@ impl Model {
             .ok_or_else(|| self.needs_default("explain its plans"))
     }
 
+    /// How far `features`, in the columns of [`Model::schema`], lie outside those of training. Zero where they do
+    /// not, and for a selector that cannot say.
+    pub fn strangeness(&self, features: &[f64]) -> f64 {
+        self.pipeline.selector.strangeness(features)
+    }
+
     /// The runs that it was trained on, for an online learner to start from.
     pub(crate) fn experiences(&self) -> Result<(Vec<Experience>, Likeness), Error> {
         let (mut experiences, likeness) =
@@ -136,31 +131,51 @@ impl Model {
 
     /// The content of a model file.
     pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
-        Ok(FORMAT.seal(&Stored {
+        let model = ModelV1 {
             scenario: &self.scenario,
-            algorithms: self.algorithms.clone(),
-            schema: self.schema.clone(),
-            objective: self.objective,
+            algorithms: Cow::Borrowed(&self.algorithms),
+            schema: (&*self.schema).into(),
+            objective: self.objective.into(),
             config: &self.config.to_toml(),
-            kept: self.pipeline.kept.clone(),
-            presolver: self.pipeline.presolver.clone(),
+            kept: Cow::Borrowed(&self.pipeline.kept),
+            presolver: StoredForm::of(&self.pipeline.presolver),
             selector: &self.pipeline.selector.to_bytes().map_err(|_| Error::NotStorable)?,
-        })?)
+        };
+        Ok(ENVELOPE.seal(&ModelV2 { distrust: self.distrust.clone(), model })?)
     }
 
-    /// Reads the content of a model file.
+    /// Reads the content of a model file of this or any earlier version.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let Stored { scenario, algorithms, schema, objective, config, kept, presolver, selector } =
-            FORMAT.open(bytes)?;
-        let config = Config::from_toml(config)?;
+        let content = ENVELOPE.open(bytes)?;
+        let ModelV2 { distrust, model: stored } = match content.version {
+            1 => content.decode::<ModelV1>()?.into(),
+            _ => content.decode()?,
+        };
+        let config = Config::from_toml(stored.config)?;
+        let algorithms = stored.algorithms.into_owned();
+        let schema: Arc<FeatureSchema> = Arc::new(stored.schema.into());
+        let objective = stored.objective.into();
+        let kept = stored.kept.into_owned();
+        let presolver = stored.presolver.restore();
+
         let shape = Shape { algorithms: kept.len(), schema: &schema, objective };
         let is_subset =
             kept.is_sorted_by(|a, b| a < b) && kept.iter().all(|&algorithm| algorithm < algorithms.len());
-        let load = Entry::named(&config.selector)?.load;
-        let is_sound = shape.is_sound() && is_subset && shape.is_schedule(&presolver);
-        let selector = is_sound.then(|| load(selector, shape)).flatten().ok_or(FORMAT.damaged())?;
+        if !(shape.is_sound() && is_subset && shape.is_schedule(&presolver)) {
+            return Err(ENVELOPE.damaged().into());
+        }
+        let load = BuiltinSelector::named(&config.selector)?.load;
+        let selector = load(content.part(stored.selector), shape).ok_or(ENVELOPE.damaged())?;
         let pipeline = Pipeline { kept, presolver, selector };
-        Ok(Self { scenario: scenario.into(), algorithms, schema, objective, config, pipeline })
+        Ok(Self {
+            scenario: stored.scenario.into(),
+            algorithms,
+            schema,
+            objective,
+            config,
+            distrust,
+            pipeline,
+        })
     }
 }
 

@@ -1,13 +1,12 @@
 //! The losses of the training instances nearest to a new one.
 
 use ndarray::{Array2, Axis};
-use serde::{Deserialize, Serialize};
 use solvefolio_learn::{Inputs, NearestRows, Point};
 
-use crate::registry::Job;
 use crate::shape::Shape;
+use crate::stored::NearestV1;
+use crate::training::Training;
 
-#[derive(Serialize, Deserialize)]
 pub struct Nearest {
     rows: NearestRows,
     loss: Array2<f64>,
@@ -15,12 +14,12 @@ pub struct Nearest {
 }
 
 impl Nearest {
-    /// Unless the job says otherwise, consults half the square root of the number of instances.
-    pub fn new(job: &Job, inputs: &Inputs) -> Self {
+    /// Unless the settings say otherwise, consults half the square root of the number of instances.
+    pub fn new(training: &Training, inputs: &Inputs) -> Self {
         Self {
             rows: NearestRows::new(inputs),
-            loss: job.data.loss.clone(),
-            count: job.config.neighbours.unwrap_or(inputs.len().isqrt().div_ceil(2)),
+            loss: training.data.loss.clone(),
+            count: training.config.neighbours.unwrap_or(inputs.len().isqrt().div_ceil(2)),
         }
     }
 
@@ -33,3 +32,5 @@ impl Nearest {
         self.loss.select(Axis(0), &self.rows.find(point, self.count))
     }
 }
+
+solvefolio_learn::stored_as!(Nearest => NearestV1<'a>, rows, loss, count);

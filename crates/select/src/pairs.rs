@@ -3,14 +3,13 @@
 use itertools::Itertools;
 use ndarray::Array1;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 use solvefolio_learn::{Inputs, Point, Predictor};
 
-use crate::registry::Job;
 use crate::shape::Shape;
+use crate::stored::PairsV1;
+use crate::training::Training;
 use crate::{Error, targets};
 
-#[derive(Serialize, Deserialize)]
 pub struct Pairs {
     algorithms: usize,
     models: Vec<Predictor>,
@@ -19,11 +18,11 @@ pub struct Pairs {
 impl Pairs {
     /// Calls `fit` with each pair's index and its differences: the first algorithm's losses less the second's.
     pub fn fit(
-        job: &Job,
+        training: &Training,
         inputs: &Inputs,
         fit: impl Fn(usize, Array1<f64>) -> Result<Predictor, Error> + Sync,
     ) -> Result<Self, Error> {
-        let loss = targets::losses(job, inputs);
+        let loss = targets::losses(training, inputs);
         let pairs: Vec<(usize, usize)> = (0..loss.ncols()).tuple_combinations().collect();
         let models = pairs
             .par_iter()
@@ -50,3 +49,5 @@ impl Pairs {
         totals
     }
 }
+
+solvefolio_learn::stored_as!(Pairs => PairsV1<'a>, algorithms, models);

@@ -1,20 +1,25 @@
 //! Selectors that rank the algorithms from the features, and run the best.
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use solvefolio_learn::{Inputs, Learner, ModelSettings, Point, Predictor, Task};
+use solvefolio_learn::stored::StoredForm;
+use solvefolio_learn::{Inputs, Point};
 use solvefolio_scenario::{Decision, Observation, Policy};
 
-use crate::registry::{Job, Method};
+use crate::method::Method;
 use crate::shape::Shape;
+use crate::stored::PickV1;
+use crate::training::Training;
 use crate::view::View;
 use crate::{About, Error, targets};
 
 /// The part of such a selector that is its own.
-pub trait Scorer: Send + Sync + Serialize + DeserializeOwned + 'static {
+pub trait Scorer: Send + Sync + Sized + 'static {
     const ABOUT: About;
 
-    fn fit(job: &Job, inputs: &Inputs) -> Result<Self, Error>;
+    /// Its part of a model file.
+    type Stored<'a>: StoredForm<'a, Self> + Serialize + Deserialize<'a>;
+
+    fn fit(training: &Training, inputs: &Inputs) -> Result<Self, Error>;
 
     /// Whether it can score points of this `width` for `shape`. Asked of a stored one.
     fn fits(&self, shape: Shape, width: usize) -> bool;
@@ -23,7 +28,6 @@ pub trait Scorer: Send + Sync + Serialize + DeserializeOwned + 'static {
     fn scores(&self, point: &Point) -> Vec<f64>;
 }
 
-#[derive(Serialize, Deserialize)]
 pub struct Pick<S> {
     view: View,
     scorer: S,
@@ -34,12 +38,14 @@ pub struct Pick<S> {
 impl<S: Scorer> Method for Pick<S> {
     const ABOUT: About = S::ABOUT;
 
-    fn fit(job: &Job) -> Result<Self, Error> {
-        let (view, inputs) = View::fit(job)?;
+    type Stored<'a> = PickV1<'a, S::Stored<'a>>;
+
+    fn fit(training: &Training) -> Result<Self, Error> {
+        let (view, inputs) = View::fit(training)?;
         Ok(Self {
             view,
-            scorer: S::fit(job, &inputs)?,
-            overall: targets::ascending(&targets::mean_loss(job.data)),
+            scorer: S::fit(training, &inputs)?,
+            overall: targets::ascending(&targets::mean_loss(training.data)),
         })
     }
 
@@ -63,16 +69,12 @@ impl<S: Scorer> Policy for Pick<S> {
     }
 }
 
-impl Job<'_> {
-    /// Fits the job's `index`th model: the outside one if there is one, or else one with `settings`.
-    pub fn fit_model(
-        &self,
-        settings: &ModelSettings,
-        inputs: &Inputs,
-        task: Task,
-        index: usize,
-    ) -> Result<Predictor, Error> {
-        let learner: &dyn Learner = self.learner.unwrap_or(settings);
-        Ok(learner.fit(inputs, task, solvefolio_learn::derive_seed(self.seed, index))?)
+impl<'a, S: Scorer> StoredForm<'a, Pick<S>> for PickV1<'a, S::Stored<'a>> {
+    fn of(Pick { view, scorer, overall }: &'a Pick<S>) -> Self {
+        Self { view: StoredForm::of(view), scorer: StoredForm::of(scorer), overall: StoredForm::of(overall) }
+    }
+
+    fn restore(self) -> Pick<S> {
+        Pick { view: self.view.restore(), scorer: self.scorer.restore(), overall: self.overall.restore() }
     }
 }

@@ -2,12 +2,13 @@
 
 use itertools::Itertools;
 use ndarray::Array1;
-use solvefolio_learn::Learner;
 use solvefolio_scenario::{Dataset, Decision, Observation, Policy, Schedule};
 
-use crate::registry::{Job, Trained};
+use crate::method::Trained;
+use crate::registry::BuiltinSelector;
 use crate::schedule::presolver;
-use crate::{Config, Entry, Error, targets};
+use crate::training::Training;
+use crate::{Error, targets};
 
 pub struct Pipeline {
     /// The algorithms that `presolver` and `selector` know, which they number by their place here.
@@ -17,14 +18,9 @@ pub struct Pipeline {
 }
 
 impl Pipeline {
-    pub fn fit(
-        data: &Dataset,
-        config: &Config,
-        learner: Option<&dyn Learner>,
-        seed: u64,
-    ) -> Result<Self, Error> {
-        let config = &Config::from_settings(config.settings())?;
-        let Entry { about, fit, .. } = Entry::named(&config.selector)?;
+    pub fn fit(selector: &BuiltinSelector, training: Training) -> Result<Self, Error> {
+        let Training { data, config, learner, .. } = training;
+        let about = &selector.about;
         if let Some(needs) = (about.lacks)(data) {
             return Err(Error::NotApplicable { selector: about.name, needs });
         }
@@ -42,7 +38,7 @@ impl Pipeline {
         let subset = (kept.len() < all).then(|| data.with_algorithms(&kept));
         let data = subset.as_ref().unwrap_or(data);
         let presolver = if config.presolve == Some(true) { presolver(data) } else { Schedule::new() };
-        Ok(Self { selector: fit(&Job { data, config, learner, seed })?, kept, presolver })
+        Ok(Self { selector: (selector.fit)(&Training { data, ..training })?, kept, presolver })
     }
 }
 

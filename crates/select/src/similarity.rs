@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 use solvefolio_learn::{ForestSettings, Inputs, NeighbourForest, OutOfBag, Point, Sampling, Splits};
 use solvefolio_scenario::{Dataset, Objective};
 
-use crate::registry::Job;
 use crate::schedule::{Weighted, thin, uniform};
+use crate::stored::SimilarityV1;
+use crate::training::Training;
 
 /// Trees times instances. Small data needs the most trees, and can afford them.
 const WORK: usize = 450_000;
@@ -27,10 +28,10 @@ pub struct Similarity {
 
 impl Similarity {
     /// Learns [`targets`].
-    pub fn fit(job: &Job, inputs: &Inputs, targets: ArrayView2<f64>) -> (Self, OutOfBag) {
+    pub fn fit(training: &Training, inputs: &Inputs, targets: ArrayView2<f64>) -> (Self, OutOfBag) {
         // Random thresholds give the smooth weights that schedules need. A plain pick is closer to regression,
         // and gains from a forest that is closer to the usual one.
-        let (splits, share, min_leaf) = match job.data.objective {
+        let (splits, share, min_leaf) = match training.data.objective {
             Objective::Runtime { .. } => (Splits::Random, 0.7, 1),
             Objective::Quality { .. } => (Splits::Mixed, 1.0 / 3.0, 2),
         };
@@ -42,10 +43,10 @@ impl Similarity {
             sampling: Sampling::Share(0.8),
             ..Default::default()
         };
-        let settings = job.config.model_settings().forest(defaults);
-        let (forest, out_of_bag) = NeighbourForest::fit(inputs, targets, &settings, job.seed);
+        let settings = training.config.model_settings().forest(defaults);
+        let (forest, out_of_bag) = NeighbourForest::fit(inputs, targets, &settings, training.seed);
         (
-            Self { forest, rows: inputs.len(), shrinkage: job.config.shrinkage.unwrap_or(0.0) as f32 },
+            Self { forest, rows: inputs.len(), shrinkage: training.config.shrinkage.unwrap_or(0.0) as f32 },
             out_of_bag,
         )
     }
@@ -126,3 +127,5 @@ fn wins(closeness: &Array2<f64>) -> Array1<f64> {
     let squares = closeness.powi(2);
     (&squares / &squares.sum_axis(Axis(1)).insert_axis(Axis(1))).sum_axis(Axis(0))
 }
+
+solvefolio_learn::stored_as!(Similarity => SimilarityV1<'a>, forest, rows, shrinkage);

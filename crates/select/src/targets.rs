@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use solvefolio_learn::{Forest, ForestSettings, Inputs, derive_seed};
 use solvefolio_scenario::Dataset;
 
-use crate::registry::Job;
+use crate::training::Training;
 
 /// Indices by ascending value; of equals, the first comes first.
 pub fn ascending(values: &[f64]) -> Vec<usize> {
@@ -47,22 +47,22 @@ pub fn contrasts(data: &Dataset) -> Array2<f64> {
     scaled - means.insert_axis(Axis(1))
 }
 
-/// The job's losses. If it asks for that, timeouts are replaced by estimates of how long the runs would have
+/// The losses to learn from. If the settings ask for that, timeouts are replaced by estimates of how long the runs would have
 /// taken, after Schmee and Hahn: the mean of the predicted distribution beyond the cutoff.
-pub fn losses(job: &Job, inputs: &Inputs) -> Array2<f64> {
+pub fn losses(training: &Training, inputs: &Inputs) -> Array2<f64> {
     const ROUNDS: usize = 3;
-    let (objective, mut loss) = (job.data.objective, job.data.loss.clone());
-    let Some(cutoff) = objective.cutoff().filter(|_| job.config.impute_censored == Some(true)) else {
+    let (objective, mut loss) = (training.data.objective, training.data.loss.clone());
+    let Some(cutoff) = objective.cutoff().filter(|_| training.config.impute_censored == Some(true)) else {
         return loss;
     };
     let (floor, ceiling) = (libm::log(cutoff), libm::log(objective.unsolved()));
     let settings = ForestSettings { trees: 30, min_leaf: 3, ..Default::default() };
     let impute = |algorithm: usize| {
-        let column = job.data.loss.select(Axis(1), &[algorithm]);
+        let column = training.data.loss.select(Axis(1), &[algorithm]);
         let censored = column.iter().positions(|&loss| !objective.solves(loss)).collect_vec();
-        let mut logs = log_scaled(job.data, &column).mapv(|log| log.min(floor));
+        let mut logs = log_scaled(training.data, &column).mapv(|log| log.min(floor));
         for round in 0..if censored.is_empty() { 0 } else { ROUNDS } {
-            let seed = derive_seed(!job.seed, algorithm * ROUNDS + round);
+            let seed = derive_seed(!training.seed, algorithm * ROUNDS + round);
             let mut means = Forest::fit_out_of_bag(inputs, logs.view(), None, &settings, seed).1;
             means.zip_mut_with(&logs, |mean, &log| *mean = if mean.is_nan() { log } else { *mean });
             let spread = (&means - &logs).std(0.0).max(0.1);

@@ -6,7 +6,7 @@ use solvefolio_learn::ModelKind;
 use solvefolio_scenario::*;
 use strum::VariantArray;
 
-use crate::{Config, Entry, Error, Evaluation, Model, SELECTORS, compare, cross_validate, quietly};
+use crate::{BuiltinSelector, Config, Error, Evaluation, Model, SELECTORS, compare, cross_validate, quietly};
 
 const CUTOFF: f64 = 100.0;
 
@@ -180,12 +180,15 @@ fn plans_do_not_depend_on_the_thread_count() {
 
 #[test]
 fn stored_models_plan_alike_and_damage_is_refused() {
-    let data = dataset(60);
+    let mut data = dataset(60);
+    data.distrust.insert("b".into(), ["unsat".into()].into());
     for config in configs(&data) {
         let model = Model::train(&data, &config, 1).unwrap();
         let mut bytes = model.to_bytes().unwrap();
         let plans = |model: &Model| model.plan(&data.instances, &model.resources()).unwrap();
-        assert_eq!(plans(&Model::from_bytes(&bytes).unwrap()), plans(&model));
+        let restored = Model::from_bytes(&bytes).unwrap();
+        assert_eq!(plans(&restored), plans(&model));
+        assert_eq!(restored.distrust(), &data.distrust);
         let refusal = |bytes: &[u8]| Model::from_bytes(bytes).err().unwrap().to_string();
         assert!(refusal(&bytes[..bytes.len() - 1]).contains("damaged"));
         let middle = bytes.len() / 2;
@@ -306,6 +309,25 @@ fn settings_are_checked_by_name_and_range() {
     );
     let mut quality = dataset(6);
     quality.objective = Objective::Quality { maximize: false };
-    assert!(!Entry::named("sunny").unwrap().about.applies_to(&quality));
+    assert!(!BuiltinSelector::named("sunny").unwrap().about.applies_to(&quality));
     assert!(matches!(Model::train(&quality, &Config::named("sunny"), 1), Err(Error::NotApplicable { .. })));
+}
+
+#[test]
+fn a_selector_never_reads_a_setting_that_it_does_not_list() {
+    let data = dataset(45);
+    let shared = "steps = ['dear']\nfilter = 1\npca = 1\nimpute-censored = true\nneighbours = 1\nblur = 2.0\n\
+        shrinkage = 1.0\nmodel = 'linear'\ntrees = 1\nfeature-share = 0.01\nmin-leaf = 40\nmax-depth = 1";
+    let shared = Config::from_toml(shared).unwrap();
+    for about in SELECTORS.iter().map(|known| known.about).filter(|about| about.applies_to(&data)) {
+        let all = Config { selector: about.name.into(), ..shared.clone() };
+        let unread = all.unread().unwrap();
+        let mut settings = all.settings();
+        settings.retain(|name, _| name == "selector" || unread.contains(&name.as_str()));
+        settings.insert("model".into(), "linear".into());
+        let given = Config::from_settings(settings).unwrap();
+        let plain = Config { model: given.model, ..Config::named(about.name) };
+        assert!(given.check().unwrap_err().to_string().contains("does not read"));
+        assert_eq!(evaluate(&data, &given).plans, evaluate(&data, &plain).plans, "{}", about.name);
+    }
 }

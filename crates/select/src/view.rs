@@ -4,8 +4,9 @@ use serde::{Deserialize, Serialize};
 use solvefolio_learn::{Encoder, Inputs, Point, Projection, most_informative};
 use solvefolio_scenario::{Decision, Observation};
 
-use crate::registry::Job;
 use crate::shape::Shape;
+use crate::stored::ViewV1;
+use crate::training::Training;
 use crate::{Error, targets};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -16,22 +17,22 @@ pub struct View {
 }
 
 impl View {
-    /// On the steps that the job names, or else the scenario's default ones.
-    pub fn fit(job: &Job) -> Result<(Self, Inputs), Error> {
-        let schema = &job.data.instances.schema;
-        let steps = job.config.steps.as_ref().map(|names| schema.named_steps(names)).transpose()?;
-        Self::of_steps(job, steps.unwrap_or_else(|| schema.default_steps()))
+    /// On the steps that the settings name, or else the scenario's default ones.
+    pub fn fit(training: &Training) -> Result<(Self, Inputs), Error> {
+        let schema = &training.data.instances.schema;
+        let steps = training.config.steps.as_ref().map(|names| schema.named_steps(names)).transpose()?;
+        Self::of_steps(training, steps.unwrap_or_else(|| schema.default_steps()))
     }
 
-    pub fn of_steps(job: &Job, steps: Vec<usize>) -> Result<(Self, Inputs), Error> {
-        let values = job.data.instances.values.view();
-        let mut inputs = Inputs::of_columns(values, &job.data.instances.schema.provided_by(&steps))?;
-        if let Some(count) = job.config.filter {
-            let columns = most_informative(&inputs, targets::contrasts(job.data).view(), count);
+    pub fn of_steps(training: &Training, steps: Vec<usize>) -> Result<(Self, Inputs), Error> {
+        let values = training.data.instances.values.view();
+        let mut inputs = Inputs::of_columns(values, &training.data.instances.schema.provided_by(&steps))?;
+        if let Some(count) = training.config.filter {
+            let columns = most_informative(&inputs, targets::contrasts(training.data).view(), count);
             inputs = Inputs::of_columns(values, &columns)?;
         }
         let mut view = Self { steps, encoder: inputs.encoder().clone(), components: None };
-        if let Some(count) = job.config.pca {
+        if let Some(count) = training.config.pca {
             let projection = Projection::fit(&inputs, count)?;
             inputs = Inputs::new(projection.project_all(&inputs).view())?;
             view.components = Some((projection, inputs.encoder().clone()));
@@ -65,3 +66,5 @@ impl View {
         }
     }
 }
+
+solvefolio_learn::stored_as!(View => ViewV1<'a>, steps, encoder, components);

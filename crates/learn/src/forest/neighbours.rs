@@ -11,6 +11,7 @@ use super::grow::{Targets, each_tree};
 use super::sample::{Sample, left_out};
 use super::split::GROUP;
 use super::tree::{Tree, for_each_leaf};
+use crate::stored::v1::NeighbourForestV1;
 use crate::{Inputs, Point, Rng};
 
 /// Each tree splits on this many random mixtures of the outputs. Mixtures keep distances about as they
@@ -137,3 +138,5 @@ fn sketch(targets: &Targets, signs: &[[f32; GROUP]], samples: &[Sample]) -> Targ
     });
     Targets { values, outputs: SKETCH, scale: 1.0 }
 }
+
+crate::stored_as!(NeighbourForest => NeighbourForestV1<'a>, trees, rows);

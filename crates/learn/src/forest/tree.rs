@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::stored::StoredForm;
+use crate::stored::v1::TreeV1;
+
 const LEAF: u16 = u16::MAX;
 
 /// A split or a leaf.
@@ -98,5 +101,15 @@ fn descend<const N: usize>(pairs: [(&Tree, &[u16]); N]) -> [u32; N] {
         if moved == 0 {
             return std::array::from_fn(|lane| pairs[lane].0.node(at[lane]).payload);
         }
+    }
+}
+
+impl<'a> StoredForm<'a, Tree> for TreeV1<'a> {
+    fn of(tree: &'a Tree) -> Self {
+        Self(tree.0.as_flattened())
+    }
+
+    fn restore(self) -> Tree {
+        Tree(self.0.as_chunks().0.into())
     }
 }

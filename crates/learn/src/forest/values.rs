@@ -7,6 +7,7 @@ use super::ForestSettings;
 use super::grow::{Targets, each_tree};
 use super::sample::Sampler;
 use super::tree::{Tree, for_each_leaf};
+use crate::stored::v1::ForestV1;
 use crate::{Inputs, Point};
 
 /// A forest for regression or classification.
@@ -124,3 +125,5 @@ impl Forest {
         }
     }
 }
+
+crate::stored_as!(Forest => ForestV1<'a>, trees, outputs, scale);

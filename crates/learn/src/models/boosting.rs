@@ -4,6 +4,7 @@ use ndarray::{ArrayView1, Axis};
 use serde::{Deserialize, Serialize};
 
 use super::{ModelSettings, normalised};
+use crate::stored::v1::BoostedV1;
 use crate::{Forest, ForestSettings, Inputs, Point, Sampling, derive_seed};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -46,3 +47,5 @@ impl Boosted {
         self.base + self.rate * self.rounds.iter().map(|tree| tree.predict(point)[0]).sum::<f64>()
     }
 }
+
+crate::stored_as!(Boosted => BoostedV1<'a>, base, rate, rounds);

@@ -6,6 +6,7 @@ use ndarray::{Array1, Array2, ArrayView1, s};
 use serde::{Deserialize, Serialize};
 
 use super::normalised;
+use crate::stored::v1::LinearV1;
 use crate::{Error, Inputs};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -40,3 +41,5 @@ impl Linear {
         self.intercept + self.slopes.iter().zip(standardised).map(|(slope, value)| slope * value).sum::<f64>()
     }
 }
+
+crate::stored_as!(Linear => LinearV1<'a>, intercept, slopes);

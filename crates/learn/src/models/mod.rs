@@ -13,6 +13,8 @@ use self::boosting::Boosted;
 use self::linear::Linear;
 use self::svm::Svm;
 use crate::neural::Mlp;
+use crate::stored::StoredForm;
+use crate::stored::v1::{FittedV1, PredictorV1};
 use crate::{Error, Forest, ForestSettings, Inputs, Point, Sampling, derive_seed};
 
 const HIDDEN_UNITS: usize = 32;
@@ -111,7 +113,6 @@ pub struct ModelSettings {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Predictor(Fitted);
 
-/// Stored by position: add new kinds at the end, before `Outside`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 enum Fitted {
     Forest(Forest),
@@ -233,6 +234,32 @@ pub(crate) fn normalised(weights: Option<&[f64]>, rows: usize) -> Vec<f64> {
     match weights {
         Some(weights) if mean.is_normal() => weights.iter().map(|weight| weight / mean).collect(),
         _ => vec![1.0; rows],
+    }
+}
+
+crate::stored_as!(Predictor => PredictorV1<'a>, 0);
+
+impl<'a> StoredForm<'a, Fitted> for FittedV1<'a> {
+    fn of(fitted: &'a Fitted) -> Self {
+        match fitted {
+            Fitted::Forest(forest) => Self::Forest(StoredForm::of(forest)),
+            Fitted::Boosted(models) => Self::Boosted(StoredForm::of(models)),
+            Fitted::Svm(models) => Self::Svm(StoredForm::of(models)),
+            Fitted::Linear(models) => Self::Linear(StoredForm::of(models)),
+            Fitted::Mlp(network) => Self::Mlp(StoredForm::of(network)),
+            Fitted::Outside(_) => Self::Outside,
+        }
+    }
+
+    fn restore(self) -> Fitted {
+        match self {
+            Self::Forest(forest) => Fitted::Forest(forest.restore()),
+            Self::Boosted(models) => Fitted::Boosted(models.restore()),
+            Self::Svm(models) => Fitted::Svm(models.restore()),
+            Self::Linear(models) => Fitted::Linear(models.restore()),
+            Self::Mlp(network) => Fitted::Mlp(network.restore()),
+            Self::Outside => unreachable!("no file decodes to an outside model"),
+        }
     }
 }
 

@@ -6,6 +6,7 @@ use rand::Rng as _;
 use rand::distributions::WeightedIndex;
 use serde::{Deserialize, Serialize};
 
+use crate::stored::v1::SvmV1;
 use crate::{Error, Inputs, squared_distance};
 
 /// The kernel matrix is quadratic in the rows, so larger data is sampled.
@@ -53,3 +54,5 @@ impl Svm {
         self.offset + self.support.iter().map(|(vector, alpha)| alpha * kernel(vector)).sum::<f64>()
     }
 }
+
+crate::stored_as!(Svm => SvmV1<'a>, support, offset, bandwidth);

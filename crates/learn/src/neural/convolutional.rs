@@ -3,11 +3,11 @@
 use itertools::iproduct;
 use ndarray::ArrayView2;
 use rand::Rng as _;
-use serde::{Deserialize, Serialize};
 
 use super::network::{Network, input};
-use super::training::Training;
+use super::training::Trainer;
 use crate::Error;
+use crate::stored::v1::{ConvNetV1, GreyV1};
 
 /// The width and height of an image.
 pub const IMAGE_SIDE: usize = 128;
@@ -23,14 +23,14 @@ const BLOCKS: usize = IMAGE_SIDE / BLOCK;
 const VIEWS: usize = 8;
 
 /// Two convolutions and two dense layers, for regression with any number of outputs.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct ConvNet {
     network: Network,
     grey: Grey,
 }
 
 /// The mean and deviation of the training pixels.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 struct Grey {
     mean: f64,
     deviation: f64,
@@ -67,7 +67,7 @@ impl ConvNet {
         ];
         let targets = targets.view();
         let training =
-            Training { shapes, targets, weights: None, epochs, batch: 16, learning_rate: 0.003, seed };
+            Trainer { shapes, targets, weights: None, epochs, batch: 16, learning_rate: 0.003, seed };
         // Where a file's lines break into rows is chance. Shifting keeps the network from learning that by heart.
         let network = training.run(|row, random| patches(&images[row], random.gen_range(0..IMAGE_SIDE)))?;
         Ok(Self { network, grey })
@@ -103,6 +103,9 @@ fn patches(pixels: &[f32], shift: usize) -> Vec<f32> {
     }
     ordered
 }
+
+crate::stored_as!(ConvNet => ConvNetV1<'a>, network, grey);
+crate::stored_as!(Grey => GreyV1, mean, deviation);
 
 #[cfg(test)]
 mod tests {

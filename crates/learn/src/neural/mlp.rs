@@ -4,8 +4,9 @@ use ndarray::ArrayView2;
 use serde::{Deserialize, Serialize};
 
 use super::network::{Network, input};
-use super::training::Training;
+use super::training::Trainer;
 use crate::Error;
+use crate::stored::v1::MlpV1;
 
 /// A regressor with any number of outputs.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -25,7 +26,7 @@ impl Mlp {
         // Each step has a fixed cost, so larger data gets larger batches.
         let batch = (x.nrows() / 16).clamp(32, 512);
         let training =
-            Training { shapes, targets: y.view(), weights, epochs, batch, learning_rate: 0.01, seed };
+            Trainer { shapes, targets: y.view(), weights, epochs, batch, learning_rate: 0.01, seed };
         training.run(|row, _| inputs(x.row(row))).map(Self)
     }
 
@@ -44,6 +45,8 @@ fn inputs<'a>(row: impl IntoIterator<Item = &'a f64>) -> Vec<f32> {
     let inputs: Vec<_> = row.into_iter().copied().map(input).collect();
     if inputs.is_empty() { vec![0.0] } else { inputs }
 }
+
+crate::stored_as!(Mlp => MlpV1<'a>, 0);
 
 #[cfg(test)]
 mod tests {

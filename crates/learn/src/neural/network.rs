@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::stored::v1::{LayerV1, NetworkV1};
+
 /// Maps each run of its inputs to one value per bias. Over one run it is a dense layer; over many, laid
 /// out patch by patch, it is a convolution whose stride is the size of its kernel.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -63,3 +65,6 @@ impl Network {
 pub(super) fn input(standardised: f64) -> f32 {
     if standardised.is_nan() { 0.0 } else { standardised.clamp(-8.0, 8.0) as f32 }
 }
+
+crate::stored_as!(Network => NetworkV1<'a>, layers, means, scale);
+crate::stored_as!(Layer => LayerV1<'a>, weights, biases);

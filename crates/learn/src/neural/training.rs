@@ -12,7 +12,7 @@ use crate::{Error, Rng, rng};
 const WEIGHT_DECAY: f64 = 0.05;
 
 /// A network's shape, and how to train it.
-pub(super) struct Training<'a> {
+pub(super) struct Trainer<'a> {
     /// For each layer, the inputs of a run and its outputs.
     pub shapes: &'a [(usize, usize)],
     /// Shape (rows, outputs).
@@ -24,7 +24,7 @@ pub(super) struct Training<'a> {
     pub seed: u64,
 }
 
-impl Training<'_> {
+impl Trainer<'_> {
     /// `inputs` gives a row's inputs, and may vary them at random.
     pub fn run(&self, inputs: impl Fn(usize, &mut Rng) -> Vec<f32>) -> Result<Network, Error> {
         let means = self.targets.mean_axis(Axis(0)).filter(|means| !means.is_empty());

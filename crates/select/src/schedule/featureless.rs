@@ -1,16 +1,15 @@
 //! The schedule that is best on all training instances together.
 
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
 use solvefolio_scenario::{Dataset, Decision, Observation, Schedule};
 
 use super::{Belief, Runtimes, STATIC_BLUR};
 use crate::shape::Shape;
+use crate::stored::FeaturelessV1;
 
 /// One schedule serves all instances, so it can afford a wider search.
 pub const STARTS: usize = 8;
 
-#[derive(Serialize, Deserialize)]
 pub struct Featureless {
     /// For the cutoff and cores of training, with every algorithm available.
     schedules: Vec<Schedule>,
@@ -44,3 +43,5 @@ impl Featureless {
         Decision::Run(Belief::seen(&self.runtimes, &self.runtimes.prior(), seen).schedules_for(seen))
     }
 }
+
+solvefolio_learn::stored_as!(Featureless => FeaturelessV1<'a>, schedules, cores, runtimes);

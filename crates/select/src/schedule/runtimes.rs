@@ -4,10 +4,10 @@
 //! budget b with chance 1 / (1 + (b/r)^shape). That takes one division, where a log-normal takes an integral.
 
 use ndarray::ArrayView2;
-use serde::{Deserialize, Serialize};
 use solvefolio_scenario::Objective;
 
 use crate::shape::Shape;
+use crate::stored::{RuntimesV1, StretchV1};
 
 /// Shorter runtimes count as this share of the cutoff, which keeps their powers within `f32`.
 pub const SHORTEST: f64 = 1e-4;
@@ -24,7 +24,7 @@ const STRETCHES: [(f32, f32); 3] = [(1.0, 1.0), (3.0, 0.4), (15.0, 0.15)];
 /// Rows with their weights.
 pub type Weighted = Vec<(u32, f32)>;
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Runtimes {
     /// For each instance and then algorithm, r in cutoffs and r^-shape.
     cells: Vec<[f32; 2]>,
@@ -37,7 +37,7 @@ pub struct Runtimes {
 }
 
 /// A copy of every training instance on which all algorithms are slower by one factor.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy)]
 pub struct Stretch {
     pub time: f32,
     /// `time` to the power of minus the shape.
@@ -117,3 +117,6 @@ pub fn thin(mut rows: Weighted, most: usize) -> Weighted {
     }
     rows
 }
+
+solvefolio_learn::stored_as!(Runtimes => RuntimesV1<'a>, cells, algorithms, shape, cutoff, penalty, stretches);
+solvefolio_learn::stored_as!(Stretch => StretchV1, time, rate, weight);

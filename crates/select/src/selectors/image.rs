@@ -1,20 +1,23 @@
 //! A convolutional network on the instance's file as an image, after Loreggia et al.
 
+use std::borrow::Cow;
+
 use itertools::Itertools;
 use ndarray::{Array2, Axis};
 use serde::{Deserialize, Serialize};
+use solvefolio_learn::stored::v1::ConvNetV1;
 use solvefolio_learn::{ConvNet, IMAGE_SIDE};
 use solvefolio_scenario::{Dataset, Decision, Observation, Policy};
 
-use crate::registry::{Job, Method};
+use crate::method::Method;
 use crate::shape::Shape;
+use crate::training::Training;
 use crate::{About, Error, targets};
 
 /// Training shows the network about so many images, within these bounds on the passes over all.
 const SHOWINGS: usize = 20_000;
 const EPOCHS: (usize, usize) = (5, 100);
 
-#[derive(Serialize, Deserialize)]
 pub struct Image {
     steps: Vec<usize>,
     pixels: Vec<usize>,
@@ -44,15 +47,17 @@ impl Method for Image {
         },
     };
 
-    fn fit(job: &Job) -> Result<Self, Error> {
-        let (instances, pixels) = (&job.data.instances, pixels(job.data));
+    type Stored<'a> = ImageV1<'a>;
+
+    fn fit(training: &Training) -> Result<Self, Error> {
+        let (instances, pixels) = (&training.data.instances, pixels(training.data));
         let steps = instances.schema.steps.iter();
         let steps = steps
             .positions(|step| step.provides.iter().any(|f| pixels.binary_search(f).is_ok()))
             .collect_vec();
         let images = instances.values.select(Axis(1), &pixels);
         let epochs = (SHOWINGS / instances.len()).clamp(EPOCHS.0, EPOCHS.1);
-        let network = ConvNet::fit(images.view(), handicaps(job.data).view(), epochs, job.seed)?;
+        let network = ConvNet::fit(images.view(), handicaps(training.data).view(), epochs, training.seed)?;
         Ok(Self { steps: instances.schema.with_requirements(&steps), pixels, network })
     }
 
@@ -76,3 +81,12 @@ impl Policy for Image {
         seen.run_best(targets::ascending(&self.network.predict(&image)))
     }
 }
+
+#[derive(Serialize, Deserialize)]
+pub struct ImageV1<'a> {
+    steps: Cow<'a, [usize]>,
+    pixels: Cow<'a, [usize]>,
+    network: ConvNetV1<'a>,
+}
+
+solvefolio_learn::stored_as!(Image => ImageV1<'a>, steps, pixels, network);

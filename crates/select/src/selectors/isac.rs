@@ -1,20 +1,23 @@
 //! ISAC (Kadioglu et al., 2010): clusters the instances, and gives each cluster its best algorithm.
 
+use std::borrow::Cow;
+
 use itertools::Itertools;
 use ndarray::{Array1, Array2, ArrayView1, Axis};
 use serde::{Deserialize, Serialize};
+use solvefolio_learn::stored::v1::ClustersV1;
 use solvefolio_learn::{Clusters, Inputs, Point};
 
+use crate::about::nothing;
 use crate::pick::Scorer;
-use crate::registry::{Job, nothing};
 use crate::shape::Shape;
+use crate::training::Training;
 use crate::{About, Error, targets};
 
 const MIN_CLUSTER: usize = 10;
 /// An instance is far if its distance to the nearest centre is this many deviations above the mean in training.
 const FAR: f64 = 3.0;
 
-#[derive(Serialize, Deserialize)]
 pub struct Isac {
     scaling: Scaling,
     clusters: Clusters,
@@ -26,7 +29,6 @@ pub struct Isac {
 }
 
 /// Each feature's range on a log-like scale. Quantiles would close the very gaps that make clusters.
-#[derive(Serialize, Deserialize)]
 struct Scaling(Vec<(f64, f64)>);
 
 impl Scaling {
@@ -55,18 +57,21 @@ impl Scorer for Isac {
         lacks: nothing,
     };
 
-    fn fit(job: &Job, inputs: &Inputs) -> Result<Self, Error> {
+    type Stored<'a> = IsacV1<'a>;
+
+    fn fit(training: &Training, inputs: &Inputs) -> Result<Self, Error> {
         let scaling = Scaling::fit(inputs);
         let points = Array2::from_shape_fn(inputs.imputed().dim(), |cell| {
             scaling.scale(cell.1, inputs.imputed()[cell])
         });
-        let clusters = Clusters::fit(points.view(), job.config.neighbours.unwrap_or(MIN_CLUSTER), job.seed)?;
+        let clusters =
+            Clusters::fit(points.view(), training.config.neighbours.unwrap_or(MIN_CLUSTER), training.seed)?;
         let (nearest, distances): (Vec<_>, Vec<_>) =
             points.outer_iter().map(|row| clusters.nearest(&row.to_vec())).unzip();
-        let mut losses = vec![Array1::zeros(job.data.algorithms.len()); clusters.count()];
+        let mut losses = vec![Array1::zeros(training.data.algorithms.len()); clusters.count()];
         nearest
             .iter()
-            .zip(job.data.loss.axis_iter(Axis(0)))
+            .zip(training.data.loss.axis_iter(Axis(0)))
             .for_each(|(&cluster, row)| losses[cluster] += &row);
         let distances = Array1::from(distances);
         Ok(Self {
@@ -74,7 +79,7 @@ impl Scorer for Isac {
             clusters,
             losses: losses.iter().map(Array1::to_vec).collect_vec(),
             reach: distances.mean().unwrap_or(0.0) + FAR * distances.std(0.0),
-            overall: targets::mean_loss(job.data),
+            overall: targets::mean_loss(training.data),
         })
     }
 
@@ -91,3 +96,18 @@ impl Scorer for Isac {
         if distance > self.reach { &self.overall } else { &self.losses[cluster] }.clone()
     }
 }
+
+#[derive(Serialize, Deserialize)]
+pub struct IsacV1<'a> {
+    scaling: ScalingV1<'a>,
+    clusters: ClustersV1<'a>,
+    losses: Cow<'a, [Vec<f64>]>,
+    reach: f64,
+    overall: Cow<'a, [f64]>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct ScalingV1<'a>(Cow<'a, [(f64, f64)]>);
+
+solvefolio_learn::stored_as!(Isac => IsacV1<'a>, scaling, clusters, losses, reach, overall);
+solvefolio_learn::stored_as!(Scaling => ScalingV1<'a>, 0);

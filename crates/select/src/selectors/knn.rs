@@ -4,13 +4,14 @@ use ndarray::Axis;
 use serde::{Deserialize, Serialize};
 use solvefolio_learn::{Inputs, Point};
 
+use crate::about::nothing;
 use crate::nearest::Nearest;
 use crate::pick::Scorer;
-use crate::registry::{Job, nothing};
 use crate::shape::Shape;
+use crate::stored::NearestV1;
+use crate::training::Training;
 use crate::{About, Error};
 
-#[derive(Serialize, Deserialize)]
 pub struct Knn(Nearest);
 
 impl Scorer for Knn {
@@ -21,8 +22,10 @@ impl Scorer for Knn {
         lacks: nothing,
     };
 
-    fn fit(job: &Job, inputs: &Inputs) -> Result<Self, Error> {
-        Ok(Self(Nearest::new(job, inputs)))
+    type Stored<'a> = KnnV1<'a>;
+
+    fn fit(training: &Training, inputs: &Inputs) -> Result<Self, Error> {
+        Ok(Self(Nearest::new(training, inputs)))
     }
 
     fn fits(&self, shape: Shape, width: usize) -> bool {
@@ -33,3 +36,8 @@ impl Scorer for Knn {
         self.0.losses(point).sum_axis(Axis(0)).to_vec()
     }
 }
+
+#[derive(Serialize, Deserialize)]
+pub struct KnnV1<'a>(NearestV1<'a>);
+
+solvefolio_learn::stored_as!(Knn => KnnV1<'a>, 0);

@@ -1,14 +1,15 @@
 //! One model that predicts, for all algorithms at once, how each does against the others.
 
 use serde::{Deserialize, Serialize};
+use solvefolio_learn::stored::v1::PredictorV1;
 use solvefolio_learn::{Inputs, Point, Predictor, Task, TaskKind};
 
+use crate::about::nothing;
 use crate::pick::Scorer;
-use crate::registry::{Job, nothing};
 use crate::shape::Shape;
+use crate::training::Training;
 use crate::{About, Error, targets};
 
-#[derive(Serialize, Deserialize)]
 pub struct MultiOutput(Predictor);
 
 impl Scorer for MultiOutput {
@@ -19,10 +20,12 @@ impl Scorer for MultiOutput {
         lacks: nothing,
     };
 
-    fn fit(job: &Job, inputs: &Inputs) -> Result<Self, Error> {
-        let contrasts = targets::contrasts(job.data);
+    type Stored<'a> = MultiOutputV1<'a>;
+
+    fn fit(training: &Training, inputs: &Inputs) -> Result<Self, Error> {
+        let contrasts = targets::contrasts(training.data);
         let task = Task { kind: TaskKind::Regression, targets: contrasts.view(), weights: None };
-        job.fit_model(&job.config.model_settings(), inputs, task, 0).map(Self)
+        training.fit_model(&training.config.model_settings(), inputs, task, 0).map(Self)
     }
 
     fn fits(&self, shape: Shape, width: usize) -> bool {
@@ -33,3 +36,8 @@ impl Scorer for MultiOutput {
         self.0.predict(point)
     }
 }
+
+#[derive(Serialize, Deserialize)]
+pub struct MultiOutputV1<'a>(#[serde(borrow)] PredictorV1<'a>);
+
+solvefolio_learn::stored_as!(MultiOutput => MultiOutputV1<'a>, 0);

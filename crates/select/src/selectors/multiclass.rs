@@ -2,14 +2,15 @@
 
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
+use solvefolio_learn::stored::v1::PredictorV1;
 use solvefolio_learn::{Inputs, Point, Predictor, Task, TaskKind};
 
+use crate::about::nothing;
 use crate::pick::Scorer;
-use crate::registry::{Job, nothing};
 use crate::shape::Shape;
+use crate::training::Training;
 use crate::{About, Error, targets};
 
-#[derive(Serialize, Deserialize)]
 pub struct Multiclass(Predictor);
 
 impl Scorer for Multiclass {
@@ -20,17 +21,19 @@ impl Scorer for Multiclass {
         lacks: nothing,
     };
 
-    fn fit(job: &Job, inputs: &Inputs) -> Result<Self, Error> {
-        let overall = targets::ascending(&targets::mean_loss(job.data));
-        let (mut classes, mut weights) = (Array2::zeros(job.data.loss.dim()), Vec::new());
-        for (row, losses) in job.data.loss.rows().into_iter().enumerate() {
+    type Stored<'a> = MulticlassV1<'a>;
+
+    fn fit(training: &Training, inputs: &Inputs) -> Result<Self, Error> {
+        let overall = targets::ascending(&targets::mean_loss(training.data));
+        let (mut classes, mut weights) = (Array2::zeros(training.data.loss.dim()), Vec::new());
+        for (row, losses) in training.data.loss.rows().into_iter().enumerate() {
             let best = overall.iter().copied().min_by(|&a, &b| losses[a].total_cmp(&losses[b])).unwrap_or(0);
             classes[[row, best]] = 1.0;
             // What a choice at random would cost: nothing where all algorithms do alike.
             weights.push(losses.iter().map(|loss| loss - losses[best]).sum());
         }
         let task = Task { kind: TaskKind::Classification, targets: classes.view(), weights: Some(&weights) };
-        job.fit_model(&job.config.model_settings(), inputs, task, 0).map(Self)
+        training.fit_model(&training.config.model_settings(), inputs, task, 0).map(Self)
     }
 
     fn fits(&self, shape: Shape, width: usize) -> bool {
@@ -41,3 +44,8 @@ impl Scorer for Multiclass {
         self.0.predict(point).iter().map(|chance| -chance).collect()
     }
 }
+
+#[derive(Serialize, Deserialize)]
+pub struct MulticlassV1<'a>(#[serde(borrow)] PredictorV1<'a>);
+
+solvefolio_learn::stored_as!(Multiclass => MulticlassV1<'a>, 0);

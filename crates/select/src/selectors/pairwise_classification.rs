@@ -4,16 +4,17 @@ use ndarray::Axis;
 use serde::{Deserialize, Serialize};
 use solvefolio_learn::{Inputs, Point, Task, TaskKind};
 
+use crate::about::nothing;
 use crate::pairs::Pairs;
 use crate::pick::Scorer;
-use crate::registry::{Job, nothing};
 use crate::shape::Shape;
+use crate::stored::PairsV1;
+use crate::training::Training;
 use crate::{About, Error};
 
 /// How much a classifier's confidence counts beside its vote: only enough to settle ties.
 const CONFIDENCE: f64 = 1e-4;
 
-#[derive(Serialize, Deserialize)]
 pub struct PairwiseClassification(Pairs);
 
 impl Scorer for PairwiseClassification {
@@ -24,9 +25,11 @@ impl Scorer for PairwiseClassification {
         lacks: nothing,
     };
 
-    fn fit(job: &Job, inputs: &Inputs) -> Result<Self, Error> {
-        let settings = job.config.model_settings();
-        let pairs = Pairs::fit(job, inputs, |index, differences| {
+    type Stored<'a> = PairwiseClassificationV1<'a>;
+
+    fn fit(training: &Training, inputs: &Inputs) -> Result<Self, Error> {
+        let settings = training.config.model_settings();
+        let pairs = Pairs::fit(training, inputs, |index, differences| {
             let first_is_worse =
                 differences.mapv(|difference| f64::from(difference > 0.0)).insert_axis(Axis(1));
             let costs = differences.abs().to_vec();
@@ -35,7 +38,7 @@ impl Scorer for PairwiseClassification {
                 targets: first_is_worse.view(),
                 weights: Some(&costs),
             };
-            job.fit_model(&settings, inputs, task, index)
+            training.fit_model(&settings, inputs, task, index)
         });
         pairs.map(Self)
     }
@@ -50,3 +53,8 @@ impl Scorer for PairwiseClassification {
         })
     }
 }
+
+#[derive(Serialize, Deserialize)]
+pub struct PairwiseClassificationV1<'a>(#[serde(borrow)] PairsV1<'a>);
+
+solvefolio_learn::stored_as!(PairwiseClassification => PairwiseClassificationV1<'a>, 0);

@@ -4,16 +4,17 @@ use ndarray::Axis;
 use serde::{Deserialize, Serialize};
 use solvefolio_learn::{Inputs, Point, Task, TaskKind};
 
+use crate::about::nothing;
 use crate::pairs::Pairs;
 use crate::pick::Scorer;
-use crate::registry::{Job, nothing};
 use crate::shape::Shape;
+use crate::stored::PairsV1;
+use crate::training::Training;
 use crate::{About, Error};
 
 /// Differences are noisy, and fully grown trees for all pairs would take several times the memory.
 const MIN_LEAF: usize = 5;
 
-#[derive(Serialize, Deserialize)]
 pub struct PairwiseRegression(Pairs);
 
 impl Scorer for PairwiseRegression {
@@ -24,12 +25,14 @@ impl Scorer for PairwiseRegression {
         lacks: nothing,
     };
 
-    fn fit(job: &Job, inputs: &Inputs) -> Result<Self, Error> {
-        let mut settings = job.config.model_settings();
+    type Stored<'a> = PairwiseRegressionV1<'a>;
+
+    fn fit(training: &Training, inputs: &Inputs) -> Result<Self, Error> {
+        let mut settings = training.config.model_settings();
         settings.min_leaf.get_or_insert(MIN_LEAF);
-        let pairs = Pairs::fit(job, inputs, |index, differences| {
+        let pairs = Pairs::fit(training, inputs, |index, differences| {
             let targets = differences.view().insert_axis(Axis(1));
-            job.fit_model(
+            training.fit_model(
                 &settings,
                 inputs,
                 Task { kind: TaskKind::Regression, targets, weights: None },
@@ -47,3 +50,8 @@ impl Scorer for PairwiseRegression {
         self.0.totals(point, |difference| difference)
     }
 }
+
+#[derive(Serialize, Deserialize)]
+pub struct PairwiseRegressionV1<'a>(#[serde(borrow)] PairsV1<'a>);
+
+solvefolio_learn::stored_as!(PairwiseRegression => PairwiseRegressionV1<'a>, 0);

@@ -1,16 +1,20 @@
 //! Predicts each algorithm's log runtime, as SATzilla 2009 does.
 
+use std::borrow::Cow;
+
 use ndarray::{Array2, ArrayView2, Axis};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use solvefolio_learn::stored::StoredForm;
+use solvefolio_learn::stored::v1::{EncoderV1, PredictorV1};
 use solvefolio_learn::{Encoder, Inputs, Point, Predictor, Task, TaskKind};
 
+use crate::about::nothing;
 use crate::pick::Scorer;
-use crate::registry::{Job, nothing};
 use crate::shape::Shape;
+use crate::training::Training;
 use crate::{About, Error, targets};
 
-#[derive(Serialize, Deserialize)]
 pub enum Regression {
     PerAlgorithm(Vec<Predictor>),
     /// One model on an instance's features followed by an algorithm's.
@@ -29,18 +33,22 @@ impl Scorer for Regression {
         lacks: nothing,
     };
 
-    fn fit(job: &Job, inputs: &Inputs) -> Result<Self, Error> {
-        let (logs, settings) =
-            (targets::log_scaled(job.data, &targets::losses(job, inputs)), job.config.model_settings());
+    type Stored<'a> = RegressionV1<'a>;
+
+    fn fit(training: &Training, inputs: &Inputs) -> Result<Self, Error> {
+        let (logs, settings) = (
+            targets::log_scaled(training.data, &targets::losses(training, inputs)),
+            training.config.model_settings(),
+        );
         let fit = |inputs: &Inputs, targets: ArrayView2<f64>, index| {
-            job.fit_model(
+            training.fit_model(
                 &settings,
                 inputs,
                 Task { kind: TaskKind::Regression, targets, weights: None },
                 index,
             )
         };
-        if job.config.algorithm_features != Some(true) {
+        if training.config.algorithm_features != Some(true) {
             let fit = |algorithm| fit(inputs, logs.select(Axis(1), &[algorithm]).view(), algorithm);
             return (0..logs.ncols())
                 .into_par_iter()
@@ -49,7 +57,7 @@ impl Scorer for Regression {
                 .map(Self::PerAlgorithm);
         }
 
-        let described = &job.data.algorithm_features;
+        let described = &training.data.algorithm_features;
         let columns = described.schema.provided_by(&described.schema.default_steps());
         if columns.is_empty() {
             return Err(Error::NotApplicable {
@@ -97,4 +105,32 @@ fn pairings(instance: &Point, algorithms: &Array2<f64>) -> Vec<Vec<f64>> {
         .into_iter()
         .map(|algorithm| instance.iter().chain(algorithm).copied().collect())
         .collect()
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum RegressionV1<'a> {
+    PerAlgorithm(#[serde(borrow)] Vec<PredictorV1<'a>>),
+    Joint(Cow<'a, Array2<f64>>, EncoderV1<'a>, #[serde(borrow)] PredictorV1<'a>),
+}
+
+impl<'a> StoredForm<'a, Regression> for RegressionV1<'a> {
+    fn of(regression: &'a Regression) -> Self {
+        match regression {
+            Regression::PerAlgorithm(models) => Self::PerAlgorithm(StoredForm::of(models)),
+            Regression::Joint { algorithms, encoder, model } => {
+                Self::Joint(Cow::Borrowed(algorithms), EncoderV1::of(encoder), PredictorV1::of(model))
+            }
+        }
+    }
+
+    fn restore(self) -> Regression {
+        match self {
+            Self::PerAlgorithm(models) => Regression::PerAlgorithm(models.restore()),
+            Self::Joint(algorithms, encoder, model) => Regression::Joint {
+                algorithms: algorithms.restore(),
+                encoder: encoder.restore(),
+                model: model.restore(),
+            },
+        }
+    }
 }

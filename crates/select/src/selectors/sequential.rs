@@ -4,17 +4,19 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use solvefolio_scenario::{Decision, Observation, Policy, Slot};
 
-use crate::registry::{Job, Method, runtimes};
+use crate::about::runtimes;
+use crate::method::Method;
 use crate::schedule::{BELIEF_ROWS, BLUR, Belief, Runtimes, SHARES};
 use crate::shape::Shape;
 use crate::similarity::{self, Similarity};
+use crate::stored::{RuntimesV1, SimilarityV1, ViewV1};
+use crate::training::Training;
 use crate::view::View;
 use crate::{About, Error};
 
 /// After this many runs, the rest of the time is planned at once.
 const MOST_RUNS: usize = 8;
 
-#[derive(Serialize, Deserialize)]
 pub struct Sequential {
     view: View,
     similarity: Similarity,
@@ -29,14 +31,19 @@ impl Method for Sequential {
         lacks: runtimes,
     };
 
-    fn fit(job: &Job) -> Result<Self, Error> {
-        let (view, inputs) = View::fit(job)?;
-        let runtimes =
-            Runtimes::new(job.data.loss.view(), job.data.objective, job.config.blur.unwrap_or(BLUR))
-                .stretched();
+    type Stored<'a> = SequentialV1<'a>;
+
+    fn fit(training: &Training) -> Result<Self, Error> {
+        let (view, inputs) = View::fit(training)?;
+        let runtimes = Runtimes::new(
+            training.data.loss.view(),
+            training.data.objective,
+            training.config.blur.unwrap_or(BLUR),
+        )
+        .stretched();
         Ok(Self {
             view,
-            similarity: Similarity::fit(job, &inputs, similarity::targets(job.data).view()).0,
+            similarity: Similarity::fit(training, &inputs, similarity::targets(training.data).view()).0,
             runtimes,
         })
     }
@@ -77,3 +84,13 @@ fn next_run(belief: &Belief, seen: &Observation) -> Slot {
         worthwhile.map(|run| (run, belief.prospect(run))).map(|(run, (chance, time))| (run, chance / time));
     rated.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(Slot::rest(best), |(run, _)| belief.schedule(&[run])[0])
 }
+
+#[derive(Serialize, Deserialize)]
+pub struct SequentialV1<'a> {
+    view: ViewV1<'a>,
+    #[serde(borrow)]
+    similarity: SimilarityV1<'a>,
+    runtimes: RuntimesV1<'a>,
+}
+
+solvefolio_learn::stored_as!(Sequential => SequentialV1<'a>, view, similarity, runtimes);

@@ -1,13 +1,16 @@
 //! The baseline: always the algorithm that was best in training.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 use solvefolio_scenario::{Decision, Observation, Policy};
 
-use crate::registry::{Job, Method, nothing};
+use crate::about::nothing;
+use crate::method::Method;
 use crate::shape::Shape;
+use crate::training::Training;
 use crate::{About, Error, best_subset};
 
-#[derive(Serialize, Deserialize)]
 pub struct SingleBest {
     /// Each complements those before it, so the first k are the static set for k cores.
     ranking: Vec<usize>,
@@ -21,8 +24,10 @@ impl Method for SingleBest {
         lacks: nothing,
     };
 
-    fn fit(job: &Job) -> Result<Self, Error> {
-        Ok(Self { ranking: best_subset(job.data, usize::MAX) })
+    type Stored<'a> = SingleBestV1<'a>;
+
+    fn fit(training: &Training) -> Result<Self, Error> {
+        Ok(Self { ranking: best_subset(training.data, usize::MAX) })
     }
 
     fn fits(&self, shape: Shape) -> bool {
@@ -39,3 +44,10 @@ impl Policy for SingleBest {
         seen.run_best(self.ranking.iter().copied())
     }
 }
+
+#[derive(Serialize, Deserialize)]
+pub struct SingleBestV1<'a> {
+    ranking: Cow<'a, [usize]>,
+}
+
+solvefolio_learn::stored_as!(SingleBest => SingleBestV1<'a>, ranking);

@@ -3,12 +3,14 @@
 use serde::{Deserialize, Serialize};
 use solvefolio_scenario::{Decision, Observation, Policy};
 
-use crate::registry::{Job, Method, runtimes};
+use crate::about::runtimes;
+use crate::method::Method;
 use crate::schedule::Featureless;
 use crate::shape::Shape;
+use crate::stored::FeaturelessV1;
+use crate::training::Training;
 use crate::{About, Error};
 
-#[derive(Serialize, Deserialize)]
 pub struct StaticSchedule(Featureless);
 
 impl Method for StaticSchedule {
@@ -19,8 +21,10 @@ impl Method for StaticSchedule {
         lacks: runtimes,
     };
 
-    fn fit(job: &Job) -> Result<Self, Error> {
-        Ok(Self(Featureless::fit(job.data, job.config.blur, job.config.cores.unwrap_or(1))))
+    type Stored<'a> = StaticScheduleV1<'a>;
+
+    fn fit(training: &Training) -> Result<Self, Error> {
+        Ok(Self(Featureless::fit(training.data, training.config.blur, training.config.cores.unwrap_or(1))))
     }
 
     fn fits(&self, shape: Shape) -> bool {
@@ -37,3 +41,8 @@ impl Policy for StaticSchedule {
         self.0.decide(seen)
     }
 }
+
+#[derive(Serialize, Deserialize)]
+pub struct StaticScheduleV1<'a>(FeaturelessV1<'a>);
+
+solvefolio_learn::stored_as!(StaticSchedule => StaticScheduleV1<'a>, 0);

@@ -1,5 +1,6 @@
 //! SUNNY (Amadini et al., 2014): shares the time among the algorithms that solve the nearest instances.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 
 use itertools::Itertools;
@@ -7,13 +8,15 @@ use ndarray::{Array2, Axis};
 use serde::{Deserialize, Serialize};
 use solvefolio_scenario::{Decision, Objective, Observation, Policy, Slot};
 
+use crate::about::runtimes;
+use crate::method::Method;
 use crate::nearest::Nearest;
-use crate::registry::{Job, Method, runtimes};
 use crate::shape::Shape;
+use crate::stored::{NearestV1, ScoringV1, ViewV1};
+use crate::training::Training;
 use crate::view::View;
 use crate::{About, Error, targets};
 
-#[derive(Serialize, Deserialize)]
 pub struct Sunny {
     view: View,
     nearest: Nearest,
@@ -30,10 +33,17 @@ impl Method for Sunny {
         lacks: runtimes,
     };
 
-    fn fit(job: &Job) -> Result<Self, Error> {
-        let (view, inputs) = View::fit(job)?;
-        let overall = targets::ascending(&targets::mean_loss(job.data));
-        Ok(Self { view, nearest: Nearest::new(job, &inputs), objective: job.data.objective, overall })
+    type Stored<'a> = SunnyV1<'a>;
+
+    fn fit(training: &Training) -> Result<Self, Error> {
+        let (view, inputs) = View::fit(training)?;
+        let overall = targets::ascending(&targets::mean_loss(training.data));
+        Ok(Self {
+            view,
+            nearest: Nearest::new(training, &inputs),
+            objective: training.data.objective,
+            overall,
+        })
     }
 
     fn fits(&self, shape: Shape) -> bool {
@@ -92,3 +102,13 @@ impl Policy for Sunny {
         })
     }
 }
+
+#[derive(Serialize, Deserialize)]
+pub struct SunnyV1<'a> {
+    view: ViewV1<'a>,
+    nearest: NearestV1<'a>,
+    objective: ScoringV1,
+    overall: Cow<'a, [usize]>,
+}
+
+solvefolio_learn::stored_as!(Sunny => SunnyV1<'a>, view, nearest, objective, overall);

@@ -6,17 +6,18 @@ use itertools::Itertools;
 use ndarray::Array2;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use solvefolio_learn::stored::v1::ForestV1;
 use solvefolio_learn::{Forest, ForestSettings, Inputs, Point, derive_seed};
 
+use crate::about::runtimes;
 use crate::pick::Scorer;
-use crate::registry::{Job, runtimes};
 use crate::shape::Shape;
+use crate::training::Training;
 use crate::{About, Error};
 
 /// The times at which a curve is estimated, as shares of the cutoff.
 const TIMES: [f64; 7] = [0.001, 0.004, 0.016, 0.0625, 0.25, 0.5, 1.0];
 
-#[derive(Serialize, Deserialize)]
 pub struct Survival {
     /// For each algorithm, the chance of outlasting each of the times.
     curves: Vec<Forest>,
@@ -32,10 +33,12 @@ impl Scorer for Survival {
         lacks: runtimes,
     };
 
-    fn fit(job: &Job, inputs: &Inputs) -> Result<Self, Error> {
-        let (loss, objective) = (&job.data.loss, job.data.objective);
+    type Stored<'a> = SurvivalV1<'a>;
+
+    fn fit(training: &Training, inputs: &Inputs) -> Result<Self, Error> {
+        let (loss, objective) = (&training.data.loss, training.data.objective);
         let cutoff = objective.cutoff().unwrap_or(1.0);
-        let settings = job
+        let settings = training
             .config
             .model_settings()
             .forest(ForestSettings { min_leaf: 3, ..ForestSettings::for_classes(inputs) });
@@ -44,7 +47,7 @@ impl Scorer for Survival {
                 let loss = loss[[row, algorithm]];
                 f64::from(loss > TIMES[time] * cutoff || !objective.solves(loss))
             });
-            Forest::fit(inputs, outlasts.view(), None, &settings, derive_seed(job.seed, algorithm))
+            Forest::fit(inputs, outlasts.view(), None, &settings, derive_seed(training.seed, algorithm))
         };
         Ok(Self {
             curves: (0..loss.ncols()).into_par_iter().map(fit).collect(),
@@ -67,3 +70,12 @@ impl Scorer for Survival {
         self.curves.iter().map(expected_loss).collect()
     }
 }
+
+#[derive(Serialize, Deserialize)]
+pub struct SurvivalV1<'a> {
+    #[serde(borrow)]
+    curves: Vec<ForestV1<'a>>,
+    penalty: f64,
+}
+
+solvefolio_learn::stored_as!(Survival => SurvivalV1<'a>, curves, penalty);

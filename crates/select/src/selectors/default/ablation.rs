@@ -3,7 +3,7 @@
 use solvefolio_scenario::{Dataset, Decision, Observation, Plan, Policy, Step};
 
 use super::Adaptive;
-use crate::registry::Job;
+use crate::training::Training;
 use crate::{Config, Error, Selector};
 
 /// A part of the default selector.
@@ -43,7 +43,7 @@ impl Selector for Ablated {
             ..Config::default()
         };
         let policy =
-            Adaptive::fit_without(&Job { data, config: &config, learner: None, seed }, Some(self.0))?;
+            Adaptive::fit_without(&Training { data, config: &config, learner: None, seed }, Some(self.0))?;
         Ok(if is(Part::Schedules) { Box::new(MainChoice(policy)) } else { Box::new(policy) })
     }
 }

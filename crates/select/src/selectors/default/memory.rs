@@ -5,9 +5,10 @@ use std::sync::OnceLock;
 
 use itertools::Itertools;
 use ndarray::{Array2, Axis};
-use serde::{Deserialize, Serialize};
+use solvefolio_learn::stored::StoredForm;
 use solvefolio_scenario::{Dataset, Objective};
 
+use super::stored::MemoryV1;
 use crate::online::{Attempt, Experience};
 use crate::shape::Shape;
 use crate::{Forecast, Neighbour, targets};
@@ -18,7 +19,6 @@ const MARGIN: f32 = 0.1;
 /// An instance is unfamiliar if at least this share of its features is strange.
 const STRANGE_SHARE: f64 = 0.1;
 
-#[derive(Serialize, Deserialize)]
 pub struct Memory {
     instances: Vec<String>,
     algorithms: Vec<String>,
@@ -29,7 +29,6 @@ pub struct Memory {
     /// The numbers of features and steps in the schema.
     widths: (usize, usize),
     /// For each of `features`, the values that are not strange. Found when an instance is first explained.
-    #[serde(skip)]
     usual: OnceLock<Vec<RangeInclusive<f32>>>,
 }
 
@@ -135,5 +134,30 @@ impl Memory {
             Experience { features, costs: vec![0.0; self.widths.1], attempts }
         };
         (0..self.instances.len()).map(experience).collect()
+    }
+}
+
+impl<'a> StoredForm<'a, Memory> for MemoryV1<'a> {
+    fn of(memory: &'a Memory) -> Self {
+        Self {
+            instances: StoredForm::of(&memory.instances),
+            algorithms: StoredForm::of(&memory.algorithms),
+            objective: memory.objective.into(),
+            loss: StoredForm::of(&memory.loss),
+            features: StoredForm::of(&memory.features),
+            widths: memory.widths,
+        }
+    }
+
+    fn restore(self) -> Memory {
+        Memory {
+            instances: self.instances.restore(),
+            algorithms: self.algorithms.restore(),
+            objective: self.objective.into(),
+            loss: self.loss.restore(),
+            features: self.features.restore(),
+            widths: self.widths,
+            usual: OnceLock::new(),
+        }
     }
 }

@@ -3,22 +3,25 @@
 mod ablation;
 mod memory;
 mod steps;
+mod stored;
 
 use itertools::Itertools;
 use ndarray::{Array1, s};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 use solvefolio_learn::OutOfBag;
 use solvefolio_scenario::{Dataset, Decision, Observation, Plan, Policy, Schedule, Step};
 
 pub use self::ablation::{Ablated, Part};
 use self::memory::Memory;
 use self::steps::Choice;
+use self::stored::{AdaptiveV1, LevelV1};
+use crate::about::nothing;
+use crate::method::Method;
 use crate::online::{Experience, Likeness};
-use crate::registry::{Job, Method, nothing};
 use crate::schedule::{BELIEF_ROWS, BLUR, Belief, Runtimes, before_features, presolver_before, uniform};
 use crate::shape::Shape;
 use crate::similarity::{self, Similarity};
+use crate::training::Training;
 use crate::view::View;
 use crate::{About, Error, Explanation};
 
@@ -32,7 +35,6 @@ const CAUTION: f64 = 3.0;
 /// The pre-solver is fitted on at most this many instances.
 const PRESOLVER_ROWS: usize = 1000;
 
-#[derive(Serialize, Deserialize)]
 pub struct Adaptive {
     presolver: Schedule,
     /// Each has the steps of the one before it, and more.
@@ -41,7 +43,6 @@ pub struct Adaptive {
     memory: Memory,
 }
 
-#[derive(Serialize, Deserialize)]
 struct Level {
     view: View,
     similarity: Similarity,
@@ -59,7 +60,9 @@ impl Method for Adaptive {
         lacks: nothing,
     };
 
-    fn fit(job: &Job) -> Result<Self, Error> {
+    type Stored<'a> = AdaptiveV1<'a>;
+
+    fn fit(job: &Training) -> Result<Self, Error> {
         Self::fit_without(job, None)
     }
 
@@ -106,7 +109,7 @@ impl Method for Adaptive {
 }
 
 impl Adaptive {
-    fn fit_without(job: &Job, without: Option<Part>) -> Result<Self, Error> {
+    fn fit_without(job: &Training, without: Option<Part>) -> Result<Self, Error> {
         let (data, targets) = (job.data, similarity::targets(job.data));
         let mut choices = match &job.config.steps {
             Some(names) => vec![Choice { steps: data.instances.schema.named_steps(names)?, gain: 0.0 }],
@@ -193,3 +196,6 @@ impl Policy for Adaptive {
         })
     }
 }
+
+solvefolio_learn::stored_as!(Adaptive => AdaptiveV1<'a>, presolver, levels, runtimes, memory);
+solvefolio_learn::stored_as!(Level => LevelV1<'a>, view, similarity, gain, prices);
