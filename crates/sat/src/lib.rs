@@ -12,6 +12,8 @@
 //! ```
 
 mod answer;
+mod cnf;
+mod constraints;
 mod dimacs;
 mod features;
 mod formula;
@@ -19,17 +21,20 @@ mod input;
 mod lists;
 mod literal;
 mod numbering;
+mod proof;
 mod propagate;
 mod simplify;
 mod solvers;
 #[cfg(test)]
 mod testing;
 mod walk;
+mod work;
 
 pub use answer::{Answer, Assignment, WrongModel};
 pub use features::{Computed, EXTRACTOR, Extractor, feature_schema, needs_formula};
 pub use formula::Formula;
 pub use input::open;
+pub use proof::{BadProof, check_drat};
 pub use solvers::{ProbSat, SolveError, SolveOptions, Solver};
 
 /// The generator behind all random choices. Its sequence is the same on every platform.

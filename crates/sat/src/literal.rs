@@ -3,7 +3,7 @@
 use std::ops::Not;
 
 /// Twice a variable's index, plus one if it is negated.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Lit(u32);
 
 impl Lit {
@@ -26,6 +26,12 @@ impl Lit {
     #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
+    }
+
+    /// From a non-zero number, with variables counted from 1.
+    #[inline]
+    pub fn from_dimacs(literal: i32) -> Self {
+        Self::new(literal.unsigned_abs() as usize - 1, literal > 0)
     }
 
     /// As DIMACS writes it, with variables counted from 1.

@@ -4,6 +4,7 @@ use crate::Formula;
 use crate::literal::Lit;
 
 /// A one-to-one map between variable numbers and indices from 0, which keeps their order.
+#[derive(Clone)]
 pub(crate) enum Numbering {
     /// So many variables, each at its number less one.
     Direct(usize),

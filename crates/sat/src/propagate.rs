@@ -1,7 +1,7 @@
 //! Unit propagation with backtracking, by counting the open literals of each clause.
 
+use crate::cnf::Cnf;
 use crate::literal::Lit;
-use crate::simplify::Cnf;
 
 /// A partial assignment that is closed under unit propagation, or in conflict.
 pub(crate) struct Propagator<'a> {

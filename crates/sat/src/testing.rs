@@ -44,3 +44,15 @@ pub fn propagated(mut clauses: Vec<BTreeSet<i32>>) -> Option<Vec<BTreeSet<i32>>>
 pub fn sets(formula: &Formula) -> Vec<BTreeSet<i32>> {
     formula.clauses().map(|clause| clause.iter().copied().collect()).collect()
 }
+
+/// That each pigeon has a hole of its own.
+pub fn pigeonhole(pigeons: i32, holes: i32) -> Formula {
+    let mut formula = Formula::default();
+    for pigeon in 0..pigeons {
+        formula.push((1..=holes).map(|hole| pigeon * holes + hole));
+        for (other, hole) in itertools::iproduct!(0..pigeon, 1..=holes) {
+            formula.push([-(pigeon * holes + hole), -(other * holes + hole)]);
+        }
+    }
+    formula
+}

@@ -3,8 +3,8 @@
 use rand::Rng;
 
 use crate::Random;
+use crate::cnf::Cnf;
 use crate::literal::Lit;
-use crate::simplify::Cnf;
 
 /// What a search keeps about variables, told of each change to a clause.
 pub(crate) trait Scores {

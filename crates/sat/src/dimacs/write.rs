@@ -5,13 +5,13 @@ use std::io::{self, Write};
 const BUFFER: usize = 1 << 16;
 
 /// A buffered writer of literals, several times faster than `write!`.
-pub(crate) struct Lines<'a> {
-    out: &'a mut dyn Write,
+pub(crate) struct Lines<Out> {
+    out: Out,
     buffer: Vec<u8>,
 }
 
-impl<'a> Lines<'a> {
-    pub fn new(out: &'a mut dyn Write) -> Self {
+impl<Out: Write> Lines<Out> {
+    pub fn new(out: Out) -> Self {
         Self { out, buffer: Vec::new() }
     }
 

@@ -1,10 +1,10 @@
 //! Counting features: sizes, balance, Horn proximity, clause lengths and graph degrees.
 
 use super::statistics::{SPREAD, Summary, WITH_ENTROPY, ratio};
-use super::work::Deadline;
 use super::{Findings, Method, Step, feature_names, graphs};
 use crate::literal::Lit;
 use crate::simplify::Simplified;
+use crate::work::Deadline;
 
 pub(super) const STEP: Step = Step { name: "base", features, method: Method::Formula(compute) };
 

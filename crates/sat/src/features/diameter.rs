@@ -3,9 +3,9 @@
 use std::mem::replace;
 
 use super::statistics::{Summary, WITH_ENTROPY};
-use super::work::{Deadline, Work};
 use super::{Findings, Method, Step, feature_names};
 use crate::simplify::Simplified;
+use crate::work::{Deadline, Work};
 
 pub(super) const STEP: Step = Step {
     name: "diameter",

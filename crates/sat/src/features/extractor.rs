@@ -9,9 +9,9 @@ use std::time::{Duration, Instant};
 use cpu_time::ThreadTime;
 use solvefolio_scenario::{Error, FeatureRecord, FeatureSchema, Status, limits};
 
-use super::work::Deadline;
 use super::{EXTRACTOR, Findings, Method, Scanner, Step, base};
 use crate::simplify::Simplified;
+use crate::work::Deadline;
 use crate::{Answer, Formula, input};
 
 /// What one feature step gave.

@@ -1,8 +1,8 @@
 //! The variable graph and the clause graph. Either can be quadratic, so nodes are sampled and no graph is built.
 
 use super::statistics::{Summary, ratio};
-use super::work::{Deadline, Work, spread};
-use crate::simplify::Cnf;
+use crate::cnf::Cnf;
+use crate::work::{Deadline, Work, spread};
 
 /// One node costs at most a pass over the formula, so this many keep the time linear.
 const MINIMUM_SAMPLE: usize = 8;

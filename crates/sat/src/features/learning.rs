@@ -5,10 +5,10 @@ use std::cell::Cell;
 use batsat::{Callbacks, ClauseKind, SolverInterface};
 
 use super::statistics::{WITH_QUANTILES, ratio, with_quantiles};
-use super::work::Deadline;
 use super::{Findings, Method, Step, feature_names};
 use crate::simplify::Simplified;
 use crate::solvers::batsat::{load, search};
+use crate::work::Deadline;
 
 pub(super) const STEP: Step = Step { name: "learning", features, method: Method::Formula(compute) };
 

@@ -3,10 +3,11 @@
 use rand::Rng;
 
 use super::statistics::{Summary, quantile, ratio};
-use super::work::{Deadline, Work};
 use super::{Findings, Method, Step, feature_names, fixed_random};
-use crate::simplify::{Cnf, Verdict};
+use crate::cnf::Cnf;
+use crate::simplify::Verdict;
 use crate::walk::{IndexSet, Scores, Walk};
+use crate::work::{Deadline, Work};
 use crate::{Random, below};
 
 pub(super) const GSAT: Step = Step {

@@ -6,10 +6,11 @@ use microlp::{ComparisonOp, OptimizationDirection, Problem};
 use rand::Rng;
 
 use super::statistics::{SPREAD, Summary};
-use super::work::{Deadline, spread};
 use super::{Findings, Method, Step, feature_names, fixed_random};
+use crate::cnf::Cnf;
 use crate::literal::Lit;
-use crate::simplify::{Cnf, Simplified, Verdict};
+use crate::simplify::{Simplified, Verdict};
+use crate::work::{Deadline, spread};
 
 pub(super) const STEP: Step = Step {
     name: "lp",

@@ -2,6 +2,7 @@
 
 mod base;
 mod bytes;
+mod counting;
 mod diameter;
 mod extractor;
 mod graphs;
@@ -17,13 +18,13 @@ mod statistics;
 mod survey;
 #[cfg(test)]
 mod tests;
-mod work;
+mod xor;
 
 pub use extractor::{Computed, Extractor};
 use solvefolio_scenario::{Error, Feature, FeatureSchema, FeatureStep, names};
-use work::Deadline;
 
 use crate::simplify::{Simplified, Verdict};
+use crate::work::Deadline;
 
 /// Names these features in scenarios and models. The number rises whenever a value changes.
 pub const EXTRACTOR: &str = "solvefolio-features 1";
@@ -39,6 +40,8 @@ const STEPS: &[Step] = &[
     learning::STEP,
     survey::STEP,
     lp::STEP,
+    xor::STEP,
+    counting::STEP,
     bytes::STEP,
     image::STEP,
 ];

@@ -2,11 +2,12 @@
 
 use std::cmp::Reverse;
 
-use super::work::{Deadline, Work};
 use super::{Findings, Method, Step};
+use crate::cnf::Cnf;
 use crate::literal::Lit;
 use crate::propagate::Propagator;
-use crate::simplify::{Cnf, Simplified, Verdict};
+use crate::simplify::{Simplified, Verdict};
+use crate::work::{Deadline, Work};
 
 pub(super) const STEP: Step = Step {
     name: "propagation",

@@ -2,12 +2,12 @@
 
 use rand::Rng;
 
-use super::work::{Deadline, Work};
 use super::{Findings, Method, Step, feature_names, fixed_random};
 use crate::below;
 use crate::literal::Lit;
 use crate::propagate::Propagator;
 use crate::simplify::{Simplified, Verdict};
+use crate::work::{Deadline, Work};
 
 pub(super) const STEP: Step = Step {
     name: "search-space",

@@ -3,9 +3,10 @@
 use rand::Rng;
 
 use super::statistics::{WITH_QUANTILES, with_quantiles};
-use super::work::{Deadline, Work};
 use super::{Findings, Method, Step, feature_names, fixed_random};
-use crate::simplify::{Cnf, Simplified};
+use crate::cnf::Cnf;
+use crate::simplify::Simplified;
+use crate::work::{Deadline, Work};
 
 pub(super) const STEP: Step = Step {
     name: "survey",

@@ -85,7 +85,10 @@ fn every_probe_that_answers_is_right() {
             }
         }
     }
-    assert_eq!(answering, BTreeSet::from(["gsat", "learning", "lp", "propagation", "saps", "search-space"]));
+    assert_eq!(
+        answering,
+        BTreeSet::from(["counting", "gsat", "learning", "lp", "propagation", "saps", "search-space", "xor"])
+    );
 }
 
 #[test]

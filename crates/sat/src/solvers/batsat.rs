@@ -40,10 +40,9 @@ pub(crate) fn search<C: Callbacks>(solver: &mut batsat::Solver<C>) -> Option<Ver
 pub(super) fn solve(
     formula: &Formula,
     numbering: &Numbering,
-    proof: Option<&mut dyn Write>,
+    proof: Option<impl Write>,
 ) -> Result<Verdict, SolveError> {
-    // The cast shortens the writer's lifetime to that of the numbering.
-    let proof = Proof { lines: proof.map(|out| Lines::new(out as _)), numbering, written: Ok(()) };
+    let proof = Proof { lines: proof.map(Lines::new), numbering, written: Ok(()) };
     let mut solver = load(formula.clauses().map(|clause| numbering.clause(clause)), numbering.len(), proof);
     let verdict = search(&mut solver);
     let proof = solver.cb_mut();
@@ -55,13 +54,13 @@ pub(super) fn solve(
     verdict.ok_or_else(|| SolveError::Failed("batsat stopped without an answer".into()))
 }
 
-struct Proof<'a> {
-    lines: Option<Lines<'a>>,
+struct Proof<'a, Out> {
+    lines: Option<Lines<Out>>,
     numbering: &'a Numbering,
     written: io::Result<()>,
 }
 
-impl Proof<'_> {
+impl<Out: Write> Proof<'_, Out> {
     fn step(&mut self, prefix: &str, clause: &[batsat::Lit]) {
         if let (Some(lines), Ok(())) = (&mut self.lines, &self.written) {
             let name =
@@ -71,7 +70,7 @@ impl Proof<'_> {
     }
 }
 
-impl Callbacks for Proof<'_> {
+impl<Out: Write> Callbacks for Proof<'_, Out> {
     fn on_new_clause(&mut self, clause: &[batsat::Lit], _: ClauseKind) {
         self.step("", clause);
     }

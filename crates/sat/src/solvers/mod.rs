@@ -2,33 +2,42 @@
 
 pub(crate) mod batsat;
 mod cadical;
+mod lookahead;
 mod probsat;
 #[cfg(test)]
 mod tests;
 mod varisat;
 
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
 
 pub use probsat::ProbSat;
 
+use crate::cnf::Cnf;
 use crate::numbering::Numbering;
-use crate::simplify::Verdict;
-use crate::{Answer, Formula, WrongModel};
+use crate::simplify::{Simplified, Verdict};
+use crate::{Answer, BadProof, Formula, WrongModel, check_drat};
 
 /// A solver that is part of this library.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::EnumString, strum::IntoStaticStr,
 )]
-#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 pub enum Solver {
     /// CaDiCaL: clause learning with inprocessing.
     Cadical,
+    /// CaDiCaL, set for satisfiable formulas.
+    CadicalSat,
+    /// CaDiCaL, set for unsatisfiable formulas.
+    CadicalUnsat,
     /// batsat: a port of MiniSat's core.
     Batsat,
     /// varisat: clause learning with tiers of learnt clauses.
     Varisat,
     /// probSAT: local search, for satisfiable formulas.
     Probsat,
+    /// Look-ahead search, for small formulas without structure. It gives up on large ones.
+    Lookahead,
 }
 
 /// Settings of one call of [`Solver::solve`].
@@ -37,7 +46,11 @@ pub struct SolveOptions<'a> {
     /// The seed of probSAT. The other solvers make no random choices.
     pub seed: u64,
     /// Where to write a DRAT proof, as text.
-    pub proof: Option<&'a mut dyn Write>,
+    pub proof: Option<File>,
+    /// Whether a formula counts as unsatisfiable only once a proof of that has been checked.
+    pub verify: bool,
+    /// Options of CaDiCaL with their values, on top of the solver's own.
+    pub cadical: &'a [(&'a str, i32)],
     /// The parameters of probSAT.
     pub probsat: ProbSat,
 }
@@ -47,11 +60,14 @@ pub struct SolveOptions<'a> {
 #[non_exhaustive]
 pub enum SolveError {
     /// A proof was asked of a solver that writes none.
-    #[error("the built-in {0} cannot write proofs; batsat and varisat can")]
+    #[error("the built-in {0} cannot write proofs")]
     NoProofs(Solver),
     /// The proof could not be written.
     #[error("writing the proof: {0}")]
     Proof(#[from] io::Error),
+    /// The solver's proof was checked, and is none.
+    #[error(transparent)]
+    BadProof(#[from] BadProof),
     /// A parameter is out of range.
     #[error("{0}")]
     Parameter(&'static str),
@@ -65,7 +81,15 @@ pub enum SolveError {
 
 impl Solver {
     /// Every built-in solver.
-    pub const ALL: [Self; 4] = [Self::Cadical, Self::Batsat, Self::Varisat, Self::Probsat];
+    pub const ALL: [Self; 7] = [
+        Self::Cadical,
+        Self::CadicalSat,
+        Self::CadicalUnsat,
+        Self::Batsat,
+        Self::Varisat,
+        Self::Probsat,
+        Self::Lookahead,
+    ];
 
     /// Its name, in lower case.
     pub fn name(self) -> &'static str {
@@ -74,10 +98,10 @@ impl Solver {
 
     /// Whether it can write a DRAT proof.
     pub fn writes_proofs(self) -> bool {
-        matches!(self, Self::Batsat | Self::Varisat)
+        !matches!(self, Self::Probsat | Self::Lookahead)
     }
 
-    /// Whether it ends on every unsatisfiable formula.
+    /// Whether it ends on every unsatisfiable formula, as local search does not.
     pub fn is_complete(self) -> bool {
         self != Self::Probsat
     }
@@ -87,16 +111,56 @@ impl Solver {
         if options.proof.is_some() && !self.writes_proofs() {
             return Err(SolveError::NoProofs(self));
         }
-        let numbering = Numbering::of(formula);
+        let numbering = &Numbering::of(formula);
         let verdict = match self {
-            Self::Cadical => cadical::solve(formula, &numbering)?,
-            Self::Batsat => batsat::solve(formula, &numbering, options.proof)?,
-            Self::Varisat => varisat::solve(formula, &numbering, options.proof)?,
-            Self::Probsat => return options.probsat.solve(formula, options.seed),
+            Self::Cadical => cadical::solve(formula, numbering, cadical::DEFAULT, options)?,
+            Self::CadicalSat => cadical::solve(formula, numbering, cadical::SAT, options)?,
+            Self::CadicalUnsat => cadical::solve(formula, numbering, cadical::UNSAT, options)?,
+            Self::Batsat => with_drat(formula, options, |proof| batsat::solve(formula, numbering, proof))?,
+            Self::Varisat => with_drat(formula, options, |proof| varisat::solve(formula, numbering, proof))?,
+            Self::Probsat => {
+                options.probsat.check()?;
+                let search = |cnf: &Cnf| Some(Verdict::Model(options.probsat.search(cnf, options.seed)));
+                return without_proof(formula, &options, search);
+            }
+            Self::Lookahead => return without_proof(formula, &options, lookahead::search),
         };
         Ok(match verdict {
-            Verdict::Model(values) => Answer::Satisfiable(formula.check_values(&numbering, &values)?),
+            Verdict::Model(values) => Answer::Satisfiable(formula.check_values(numbering, &values)?),
             Verdict::Refuted => Answer::Unsatisfiable,
         })
+    }
+}
+
+/// Runs a `search` that writes DRAT, and checks that if the options ask for it.
+fn with_drat(
+    formula: &Formula,
+    options: SolveOptions,
+    search: impl FnOnce(Option<&mut dyn Write>) -> Result<Verdict, SolveError>,
+) -> Result<Verdict, SolveError> {
+    let mut file = options.proof.map(BufWriter::new);
+    let mut text = Vec::new();
+    let verdict = search(if options.verify { Some(&mut text) } else { file.as_mut().map(|file| file as _) })?;
+    if options.verify && matches!(verdict, Verdict::Refuted) {
+        check_drat(formula, &text[..], || false)?;
+    }
+    if let Some(file) = &mut file {
+        file.write_all(&text)?;
+        file.flush()?;
+    }
+    Ok(verdict)
+}
+
+/// Runs a `search` of the simplified formula. It proves nothing, so only its models can be verified.
+fn without_proof(
+    formula: &Formula,
+    options: &SolveOptions,
+    search: impl FnOnce(&Cnf) -> Option<Verdict>,
+) -> Result<Answer, SolveError> {
+    let simplified = Simplified::new(formula);
+    match simplified.verdict().or_else(|| search(&simplified.cnf)) {
+        Some(Verdict::Refuted) if options.verify => Ok(Answer::Unknown),
+        Some(verdict) => Ok(simplified.answer(formula, verdict)?),
+        None => Ok(Answer::Unknown),
     }
 }

@@ -3,9 +3,9 @@
 use rand::{Rng, SeedableRng};
 
 use super::SolveError;
-use crate::simplify::{Cnf, Simplified, Verdict};
+use crate::cnf::Cnf;
 use crate::walk::{Scores, Walk};
-use crate::{Answer, Formula, Random, below};
+use crate::{Random, below};
 
 /// Break counts from here on share one weight.
 const BREAKS: usize = 64;
@@ -24,14 +24,11 @@ pub struct ProbSat {
 }
 
 impl ProbSat {
-    pub(super) fn solve(self, formula: &Formula, seed: u64) -> Result<Answer, SolveError> {
+    pub(super) fn check(self) -> Result<(), SolveError> {
         if [self.base, self.epsilon].into_iter().flatten().any(|value| !(1e-3..=1e3).contains(&value)) {
             return Err(SolveError::Parameter("probSAT's base and epsilon must be between 0.001 and 1000"));
         }
-        let simplified = Simplified::new(formula);
-        let verdict =
-            simplified.verdict().unwrap_or_else(|| Verdict::Model(self.search(&simplified.cnf, seed)));
-        Ok(simplified.answer(formula, verdict)?)
+        Ok(())
     }
 
     /// The weight of a variable by the number of clauses that its flip breaks.
@@ -56,7 +53,7 @@ impl ProbSat {
         })
     }
 
-    fn search(self, cnf: &Cnf, seed: u64) -> Vec<bool> {
+    pub(super) fn search(self, cnf: &Cnf, seed: u64) -> Vec<bool> {
         let weights = self.weights(cnf);
         let random = &mut Random::seed_from_u64(seed);
         let mut sums = Vec::new();

@@ -6,7 +6,7 @@ use rand::SeedableRng;
 
 use super::*;
 use crate::Random;
-use crate::testing::{is_satisfiable, propagated, sets, three_sat, untidy_formula};
+use crate::testing::{is_satisfiable, pigeonhole, propagated, sets, three_sat, untidy_formula};
 
 /// Whether every lemma follows by unit propagation, and the last is the empty clause.
 fn refutes(formula: &Formula, proof: &str) -> bool {
@@ -30,6 +30,14 @@ fn refutes(formula: &Formula, proof: &str) -> bool {
         clauses.push(lemma);
     }
     false
+}
+
+/// The proof that `solver` writes, and has checked itself.
+fn proof_of(solver: Solver, formula: &Formula) -> String {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let options = SolveOptions { proof: file.reopen().ok(), verify: true, ..Default::default() };
+    assert_eq!(solver.solve(formula, options).unwrap(), Answer::Unsatisfiable);
+    std::fs::read_to_string(file).unwrap()
 }
 
 #[test]
@@ -57,24 +65,44 @@ fn proofs_refute_the_formula_as_written() {
     }
     for solver in Solver::ALL.into_iter().filter(|solver| solver.writes_proofs()) {
         for formula in &formulas {
-            let mut proof = Vec::new();
-            let answer =
-                solver.solve(formula, SolveOptions { proof: Some(&mut proof), ..Default::default() });
-            assert_eq!(answer.unwrap(), Answer::Unsatisfiable);
-            let proof = String::from_utf8(proof).unwrap();
+            let proof = proof_of(solver, formula);
             assert!(refutes(formula, &proof), "{solver} on {formula:?}:\n{proof}");
         }
     }
 }
 
 #[test]
+fn long_proofs_with_new_variables_pass_both_checkers_and_tampered_ones_fail() {
+    let formula = pigeonhole(10, 9);
+    let proof = proof_of(Solver::CadicalUnsat, &formula);
+    assert!(proof.lines().any(|line| line.starts_with("91 ")));
+    check_drat(&formula, proof.as_bytes(), || false).unwrap();
+    let satisfiable: Formula = formula.clauses().skip(1).map(Vec::from).collect();
+    assert!(check_drat(&satisfiable, proof.as_bytes(), || false).is_err());
+    let ending = proof.lines().skip(proof.lines().count() / 2).collect::<Vec<_>>().join("\n");
+    assert!(check_drat(&formula, ending.as_bytes(), || false).is_err());
+}
+
+#[test]
+fn look_ahead_agrees_with_clause_learning_at_the_threshold() {
+    let random = &mut Random::seed_from_u64(5);
+    let mut answers = BTreeSet::new();
+    for variables in 20..120 {
+        let formula = three_sat(random, variables, variables as usize * 43 / 10);
+        let [expected, found] = [Solver::Cadical, Solver::Lookahead]
+            .map(|solver| solver.solve(&formula, SolveOptions::default()).unwrap().exit_code());
+        assert_eq!(found, expected, "{formula:?}");
+        answers.insert(found);
+    }
+    assert_eq!(answers, [10, 20].into());
+}
+
+#[test]
 fn a_proof_that_cannot_be_written_is_an_error() {
     let formula = three_sat(&mut Random::seed_from_u64(3), 20, 200);
     for solver in Solver::ALL {
-        let mut full = &mut [0u8; 4][..];
-        assert!(
-            solver.solve(&formula, SolveOptions { proof: Some(&mut full), ..Default::default() }).is_err()
-        );
+        let read_only = File::open("/dev/null").ok();
+        assert!(solver.solve(&formula, SolveOptions { proof: read_only, ..Default::default() }).is_err());
     }
 }
 

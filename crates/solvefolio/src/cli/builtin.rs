@@ -1,11 +1,12 @@
 //! `builtin`: one of the built-in solvers as a process of its own, so that it can be limited like any other.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Context;
+use anyhow::{Context, Result};
+use itertools::Itertools;
 use solvefolio_sat::{Formula, ProbSat, SolveOptions, Solver};
 
 use crate::cli::Global;
@@ -14,13 +15,19 @@ use crate::cli::Global;
 #[derive(clap::Args)]
 #[command(args_override_self = true, after_help = "Example:\n  solvefolio builtin probsat formula.cnf")]
 pub struct Builtin {
-    /// cadical, batsat, varisat or probsat
+    /// cadical, cadical-sat, cadical-unsat, batsat, varisat, probsat or lookahead
     solver: Solver,
     /// A formula in DIMACS form
     file: PathBuf,
-    /// Write a DRAT proof (batsat and varisat)
+    /// Write a DRAT proof (all but probsat and lookahead)
     #[arg(long, value_name = "FILE")]
     proof: Option<PathBuf>,
+    /// Say UNSATISFIABLE only after checking a proof
+    #[arg(long)]
+    verify: bool,
+    /// CaDiCaL: one of its options
+    #[arg(long, value_name = "NAME=NUMBER", value_parser = option)]
+    set: Vec<(String, i32)>,
     /// probSAT: how strongly flips that break few clauses are preferred
     #[arg(long)]
     base: Option<f64>,
@@ -36,19 +43,24 @@ pub struct Builtin {
 }
 
 impl Builtin {
-    pub fn run(self, global: &Global) -> anyhow::Result<ExitCode> {
-        let Self { solver, file, proof, base, epsilon, exponential, restart } = self;
+    pub fn run(self, global: &Global) -> Result<ExitCode> {
+        let Self { solver, file, proof, verify, set, base, epsilon, exponential, restart } = self;
         let formula = Formula::read(&file)?;
-        let create = |path: PathBuf| File::create(&path).with_context(|| path.display().to_string());
-        let mut proof = proof.map(create).transpose()?.map(BufWriter::new);
+        let proof = proof.map(|path| File::create(&path).with_context(|| path.display().to_string()));
         let options = SolveOptions {
             seed: global.seed,
-            proof: proof.as_mut().map(|proof| proof as &mut dyn Write),
+            proof: proof.transpose()?,
+            verify,
+            cadical: &set.iter().map(|(name, value)| (name.as_str(), *value)).collect_vec(),
             probsat: ProbSat { base, epsilon, exponential, restart },
         };
         let answer = solver.solve(&formula, options)?;
-        proof.iter_mut().try_for_each(Write::flush).context("writing the proof")?;
         answer.write(&mut io::stdout().lock())?;
         Ok(answer.exit_code().into())
     }
+}
+
+fn option(text: &str) -> Result<(String, i32)> {
+    let (name, value) = text.split_once('=').context("give NAME=NUMBER")?;
+    Ok((name.into(), value.parse()?))
 }

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 /// A wall-clock guard.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Deadline(pub Option<Instant>);
+pub(crate) struct Deadline(pub Option<Instant>);
 
 impl Deadline {
     pub fn has_passed(self) -> bool {
@@ -13,7 +13,7 @@ impl Deadline {
 }
 
 /// An allowance of elementary operations. Counting them, and not time, makes values the same on any machine.
-pub(super) struct Work {
+pub(crate) struct Work {
     left: usize,
     deadline: Deadline,
 }
@@ -52,7 +52,7 @@ impl Work {
 }
 
 /// Each number below `count` once, in an order of which every beginning is spread evenly.
-pub(super) fn spread(count: usize) -> impl Iterator<Item = usize> {
+pub(crate) fn spread(count: usize) -> impl Iterator<Item = usize> {
     const GOLDEN_SECTION: f64 = 0.618_033_988_749_895;
     let coprime = |&stride: &usize| {
         let (mut a, mut b) = (count, stride);
