@@ -131,8 +131,8 @@ fn proofs_refute_the_original_formula() {
         "p.toml",
         "[solvers.mute]\ncommand = ['sh', '-c', 'echo s UNSATISFIABLE']\nproof = ['{proof}']",
     );
-    for prover in ["cadical", "builtin-batsat", "builtin-varisat"] {
-        folder.ranking(&["mute", "builtin-cadical", prover]);
+    for prover in ["cadical", "builtin-cadical", "builtin-batsat", "builtin-varisat"] {
+        folder.ranking(&["mute", "builtin-lookahead", prover]);
         let runs = runs_in(&solve(&folder, "a.cnf --proof proof --json").exits_with(20));
         assert_eq!(runs, ["mute:other".into(), format!("{prover}:ok")]);
         let mut clauses =
@@ -175,7 +175,7 @@ fn foreign_features_and_missing_solvers_are_refused() {
             .contains("none of the model's solvers ('a', 'b')")
     );
     assert!(
-        solve(folder.ranking(&["builtin-cadical", "b"]), "a.cnf --proof p")
+        solve(folder.ranking(&["builtin-lookahead", "b"]), "a.cnf --proof p")
             .fails()
             .contains("can write a proof")
     );
