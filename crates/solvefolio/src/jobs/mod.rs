@@ -12,6 +12,7 @@ pub mod convert;
 mod error;
 pub mod evaluate;
 pub mod experiment;
+pub mod fetch;
 #[cfg(feature = "live")]
 pub mod features;
 #[cfg(feature = "live")]
