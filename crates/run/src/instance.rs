@@ -1,6 +1,7 @@
 //! An instance, made ready for solvers.
 
 use std::fs::File;
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -8,6 +9,9 @@ use solvefolio_sat::Formula;
 use solvefolio_scenario::Problem;
 
 use crate::cleanup::Scratch;
+use crate::domain::definition::{Content, open_text};
+use crate::domain::preset::Form;
+use crate::domain::uncompressed;
 use crate::{Domain, Error};
 
 /// An instance that any number of runs can share.
@@ -17,30 +21,55 @@ pub struct Instance {
     path: PathBuf,
     /// Whether it came through a pipe or the like, which cannot be read again.
     is_stream: bool,
-    formula: Option<Arc<Formula>>,
-    /// Holds the plain form of a formula, once a solver has needed it.
-    copy: Mutex<Option<Scratch>>,
+    /// None in the generic domain.
+    content: Option<Arc<dyn Content>>,
+    /// The name of a copy. Solvers go by its ending.
+    plain_name: PathBuf,
+    /// Whether solvers can read the file as it is.
+    is_plain: bool,
+    /// The forms that solvers have needed so far.
+    copies: Mutex<Vec<(Form, Scratch)>>,
 }
 
 impl Instance {
-    /// Opens an instance. A CNF formula is parsed now, and `-` stands for standard input.
+    /// Opens an instance and, in a built-in domain, reads it. For SAT, `-` stands for standard input.
     pub fn open(path: &Path, domain: &Domain) -> Result<Self, Error> {
-        let formula = match domain {
-            Domain::Sat => Some(Arc::new(Formula::read(path)?)),
-            Domain::Generic(_) if path.metadata().map_err(Error::io(path))?.is_file() => None,
-            Domain::Generic(_) => return Err(Problem::new(path, None, "not a regular file").into()),
+        if *domain != Domain::Sat {
+            ensure_file(path)?;
+        }
+        let definition = domain.definition();
+        let content = definition.map(|definition| (definition.read)(path)).transpose()?;
+        let is_plain = match domain {
+            Domain::Sat | Domain::Generic(_) => true,
+            _ => Domain::of_file(path).as_ref() == Some(domain) && is_bare_text(path)?,
         };
+        let mut plain_name = PathBuf::from(uncompressed(path).file_stem().unwrap_or_default());
+        plain_name.add_extension(definition.map_or("", |definition| definition.endings[0]));
+
         let real = path.canonicalize().ok().filter(|real| real.is_file() && path != Path::new("-"));
         let is_stream = real.is_none();
         // What `/dev/stdin` or `/dev/fd/3` names for us is something else for a solver.
         let real = real.filter(|_| path.starts_with("/dev") || path.starts_with("/proc"));
         let path = real.map_or_else(|| std::path::absolute(path), Ok).map_err(Error::io(path))?;
-        Ok(Self { path, is_stream, formula, copy: Mutex::default() })
+        Ok(Self { path, is_stream, content, plain_name, is_plain, copies: Mutex::default() })
+    }
+
+    /// Its file, as an absolute path.
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
     /// The formula of a SAT instance.
     pub fn formula(&self) -> Option<&Arc<Formula>> {
-        self.formula.as_ref()
+        self.content()?.formula()
+    }
+
+    pub(crate) fn content(&self) -> Option<&dyn Content> {
+        self.content.as_deref()
+    }
+
+    pub(crate) fn shared_content(&self) -> Option<Arc<dyn Content>> {
+        self.content.clone()
     }
 
     /// The file as it was given, if it can be read again.
@@ -48,23 +77,49 @@ impl Instance {
         if self.is_stream { self.readable_file() } else { Ok(self.path.clone()) }
     }
 
-    /// A file that every solver can read: for SAT, one without compression or oddities of layout.
+    /// A file that any command can read: one without compression and, for SAT, without oddities of layout.
     pub(crate) fn readable_file(&self) -> Result<PathBuf, Error> {
-        let Some(formula) = self.formula.as_ref().filter(|formula| self.is_stream || !formula.is_plain())
-        else {
+        self.file(Form::Given)
+    }
+
+    /// A file in the `wanted` form, which is written when it is first asked for.
+    pub(crate) fn file(&self, wanted: Form) -> Result<PathBuf, Error> {
+        let Some(content) = self.content() else { return Ok(self.path.clone()) };
+        let form = if self.is_stream { Form::Regular } else { content.form(wanted) };
+        if form == Form::Given && self.is_plain {
             return Ok(self.path.clone());
-        };
-        // Solvers go by the extension, so that of a compressed file must go.
-        let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
-        let name = format!("{}.cnf", stem.trim_end_matches(".cnf"));
-        let mut copy = self.copy.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(scratch) = &*copy {
-            return Ok(scratch.join(name));
+        }
+        let mut copies = self.copies.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, scratch)) = copies.iter().find(|(written, _)| *written == form) {
+            return Ok(scratch.join(&self.plain_name));
         }
         let scratch = Scratch::new()?;
-        let path = scratch.join(name);
-        File::create(&path).and_then(|mut file| formula.write(&mut file)).map_err(Error::io(&path))?;
-        *copy = Some(scratch);
+        let path = scratch.join(&self.plain_name);
+        let mut out = BufWriter::new(File::create(&path).map_err(Error::io(&path))?);
+        let written = match form {
+            Form::Given => io::copy(&mut open_text(&self.path)?, &mut out).map(drop),
+            _ => content.write(form, &mut out),
+        };
+        written.and_then(|()| out.flush()).map_err(Error::io(&path))?;
+        copies.push((form, scratch));
         Ok(path)
     }
+}
+
+/// Refuses a pipe, a folder and the like.
+pub(crate) fn ensure_file(path: &Path) -> Result<(), Error> {
+    if path != "-" && path.metadata().map_err(Error::io(path))?.is_file() {
+        return Ok(());
+    }
+    Err(Problem::new(path, None, "not a regular file").into())
+}
+
+/// Whether a file is neither compressed nor begins with a byte-order mark, and has no ending that says otherwise.
+fn is_bare_text(path: &Path) -> Result<bool, Error> {
+    let head = |reader: &mut dyn Read| {
+        let mut head = Vec::new();
+        reader.take(8).read_to_end(&mut head).map(|_| head).map_err(Error::io(path))
+    };
+    let stored = head(&mut File::open(path).map_err(Error::io(path))?)?;
+    Ok(uncompressed(path) == path && stored == head(&mut open_text(path)?)?)
 }

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use solvefolio_scenario::Problem;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::{Domain, Error};
+use crate::domain::uncompressed;
+use crate::{Domain, Error, Portfolio};
 
 /// An instance's name and file.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -25,10 +26,74 @@ impl Listed {
     }
 }
 
-/// The given files and those in the given folders, each once and in the order of their names.
-///
-/// In folders, hidden files are passed over and, for SAT, all that are not named like `a.cnf` or `a.dimacs.xz`.
+/// A pattern such as `*.pddl` for a file's name or, with a slash, for its path below a given folder.
+/// One that begins with `!` leaves files out.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct FilePattern {
+    glob: glob::Pattern,
+    excludes: bool,
+}
+
+impl FilePattern {
+    /// A compressed file matches by its plain name too.
+    fn matches(&self, relative: &Path) -> bool {
+        let options = glob::MatchOptions { require_literal_separator: true, ..glob::MatchOptions::new() };
+        let name =
+            relative.file_name().filter(|_| !self.glob.as_str().contains('/')).map_or(relative, Path::new);
+        self.glob.matches_path_with(name, options)
+            || self.glob.matches_path_with(&uncompressed(name), options)
+    }
+}
+
+impl TryFrom<String> for FilePattern {
+    type Error = glob::PatternError;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        Ok(Self { glob: text.strip_prefix('!').unwrap_or(&text).parse()?, excludes: text.starts_with('!') })
+    }
+}
+
+impl From<FilePattern> for String {
+    fn from(pattern: FilePattern) -> Self {
+        format!("{}{}", if pattern.excludes { "!" } else { "" }, pattern.glob)
+    }
+}
+
+impl Portfolio {
+    /// The given files and the instances in the given folders, each once and in the order of their names.
+    ///
+    /// In folders, hidden files are passed over, and those that the portfolio's patterns or domain do not take.
+    pub fn find_instances(&self, given: &[PathBuf]) -> Result<Vec<Listed>, Error> {
+        find(given, self)
+    }
+
+    fn takes(&self, relative: &Path) -> bool {
+        let (unwanted, wanted): (Vec<_>, Vec<_>) =
+            self.instances.iter().partition(|pattern| pattern.excludes);
+        let taken = match self.domain {
+            _ if !wanted.is_empty() => wanted.iter().any(|pattern| pattern.matches(relative)),
+            Domain::Generic(_) => true,
+            _ => Domain::of_file(relative).as_ref() == Some(&self.domain),
+        };
+        taken && !unwanted.iter().any(|pattern| pattern.matches(relative))
+    }
+
+    fn kind_of_file(&self) -> String {
+        match self.domain.definition() {
+            _ if !self.instances.is_empty() => "file that matches `instances`".into(),
+            Some(definition) => format!("*.{} file, compressed or not", definition.endings.join(" or *.")),
+            None => "file".into(),
+        }
+    }
+}
+
+/// As [`Portfolio::find_instances`], without patterns.
 pub fn find_instances(given: &[PathBuf], domain: &Domain) -> Result<Vec<Listed>, Error> {
+    Portfolio { domain: domain.clone(), ..Portfolio::default() }.find_instances(given)
+}
+
+fn find(given: &[PathBuf], portfolio: &Portfolio) -> Result<Vec<Listed>, Error> {
     let mut files = Vec::new();
     let mut base: Option<PathBuf> = None;
     for path in given {
@@ -36,12 +101,10 @@ pub fn find_instances(given: &[PathBuf], domain: &Domain) -> Result<Vec<Listed>,
         let (folder, file) = split(path)?;
         match file {
             Some(file) => files.push(file),
-            None => walk(&folder, domain, &mut files)?,
+            None => walk(&folder, portfolio, &mut files)?,
         }
         if files.len() == before {
-            let kind =
-                if *domain == Domain::Sat { "*.cnf or *.dimacs file, compressed or not" } else { "file" };
-            return Err(Problem::new(path, None, format!("holds no {kind}")).into());
+            return Err(Problem::new(path, None, format!("holds no {}", portfolio.kind_of_file())).into());
         }
         let shared =
             |base: PathBuf| base.iter().zip(&folder).take_while(|(a, b)| a == b).map(|(a, _)| a).collect();
@@ -69,12 +132,14 @@ fn split(path: &Path) -> Result<(PathBuf, Option<PathBuf>), Error> {
     }
 }
 
-fn walk(folder: &Path, domain: &Domain, files: &mut Vec<PathBuf>) -> Result<(), Error> {
+fn walk(folder: &Path, portfolio: &Portfolio, files: &mut Vec<PathBuf>) -> Result<(), Error> {
     let visible =
         |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
     for entry in WalkDir::new(folder).follow_links(true).into_iter().filter_entry(visible) {
         let entry = entry.map_err(|error| Problem::new(folder, None, error.to_string()))?;
-        if entry.file_type().is_file() && (*domain != Domain::Sat || is_formula(entry.path())) {
+        if entry.file_type().is_file()
+            && portfolio.takes(entry.path().strip_prefix(folder).unwrap_or(entry.path()))
+        {
             files.push(entry.into_path());
         }
     }
@@ -83,12 +148,7 @@ fn walk(folder: &Path, domain: &Domain, files: &mut Vec<PathBuf>) -> Result<(), 
 
 /// Whether a file is named like a formula, compressed or not.
 pub fn is_formula(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let name = [".gz", ".bz2", ".xz", ".zst", ".zstd"]
-        .iter()
-        .find_map(|end| name.strip_suffix(end))
-        .unwrap_or(&name);
-    name.ends_with(".cnf") || name.ends_with(".dimacs")
+    Domain::of_file(path) == Some(Domain::Sat)
 }
 
 #[cfg(test)]
@@ -111,5 +171,14 @@ mod tests {
         assert_eq!(names(&["a/README"]), ["README"]);
         assert_eq!(find(&["."]).unwrap()[1].family(), "b/deep");
         assert!(find(&["c"]).is_err());
+
+        let matching = |patterns: &[&str]| {
+            let instances = patterns.iter().map(|&text| text.to_owned().try_into().unwrap()).collect();
+            let found = Portfolio { instances, ..Portfolio::default() }.find_instances(&[root.path().into()]);
+            found.unwrap().into_iter().map(|listed| listed.name).collect_vec()
+        };
+        assert_eq!(matching(&["READ*", "*.CNF"]), ["a/README", "b/deep/y.CNF.xz"]);
+        assert_eq!(matching(&["b/*"]), ["b/x.cnf"]);
+        assert_eq!(matching(&["!b/**"]), ["a/x.cnf"]);
     }
 }

@@ -28,14 +28,17 @@ mod solvers;
 #[cfg(test)]
 mod testing;
 mod walk;
+mod weighted;
 mod work;
 
 pub use answer::{Answer, Assignment, WrongModel};
 pub use features::{Computed, EXTRACTOR, Extractor, feature_schema, needs_formula};
+pub use features::{clause_counts, statistics};
 pub use formula::Formula;
 pub use input::open;
 pub use proof::{BadProof, check_drat};
 pub use solvers::{ProbSat, SolveError, SolveOptions, Solver};
+pub use weighted::WeightedFormula;
 
 /// The generator behind all random choices. Its sequence is the same on every platform.
 type Random = rand_xoshiro::Xoshiro256PlusPlus;

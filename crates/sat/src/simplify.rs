@@ -78,6 +78,15 @@ impl Simplified {
     }
 }
 
+/// The clauses of `formula` with no unit propagated. Empty ones are left out.
+pub(crate) fn unpropagated(formula: &Formula) -> Cnf {
+    let numbering = Numbering::of(formula);
+    let clauses = formula.clauses().filter(|clause| !clause.is_empty());
+    let (clauses, origin) =
+        compact(clauses.map(|clause| numbering.clause(clause)), numbering.len(), formula.literals());
+    Cnf::new(clauses, origin.len())
+}
+
 /// Drops repeated literals and tautologies, and numbers variables as they first occur, so that their old
 /// numbers affect nothing. Gives the clauses and each new variable's old index.
 fn compact(

@@ -1,110 +1,104 @@
 //! One run of one solver on one instance, with its result checked.
 
-mod competition;
-mod generic;
-mod judge;
+mod checker;
+mod listener;
+mod outcome;
 
 use std::fs::File;
 use std::io::Read;
+use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
+use std::process::ExitStatus;
 
-use solvefolio_sat::Answer;
 use solvefolio_scenario::Status;
 
-use crate::cleanup::Scratch;
+use crate::cleanup::{Scratch, ensure_room};
+use crate::domain::definition::Content;
+use crate::portfolio::Call;
 use crate::portfolio::template::{INSTANCE, PROOF, RESULT, SEED, TIMEOUT};
-use crate::process::{Exit, Tail, Watch};
+use crate::process::{Ending, Exit, Extend, Tail, Watch};
 use crate::{Error, Instance, Limits, Portfolio, Solver, Stop};
-use judge::{Channel, Judge};
+use listener::{Channel, Listener};
+pub use outcome::{OUTPUT_LIMIT, Outcome};
 
-/// How many bytes of a solver's output are kept, if any are.
-pub const OUTPUT_LIMIT: usize = 64 << 20;
 /// Seconds that an anytime solver has after SIGTERM, to print its best solution.
 const GRACE: f64 = 1.0;
 /// Solvers take seeds from 1 to this.
 const LARGEST_SEED: u64 = 2_000_000_000;
 /// `{timeout}` for a run without a limit: a year.
 const NO_TIMEOUT: f64 = 31_536_000.0;
+/// How many bytes of a failed run's output are kept.
+const OUTPUT_END: usize = 1000;
 
 /// The terms of one run.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Attempt<'a> {
     /// What it may use.
     pub limits: Limits,
+    /// Its `{timeout}`, if that is not its limit.
+    pub timeout: Option<f64>,
     /// Its `{seed}`.
     pub seed: u64,
     /// The absolute path of the DRAT proof to write.
     pub proof: Option<&'a Path>,
     /// Ends it early.
     pub stop: Option<&'a Stop>,
+    /// May give it more time.
+    pub extend: Option<Extend<'a>>,
     /// Whether to fill [`Outcome::output`].
     pub keep_output: bool,
 }
 
-/// What came of a run.
-#[derive(Clone, Debug)]
-pub struct Outcome {
-    /// `Ok`, `Timeout`, `Memout`, `Crash`, `Other` if it gave up or was wrong, or `Unknown` if it was stopped.
-    pub status: Status,
-    /// Whether it gave an answer that is false.
-    pub wrong: bool,
-    /// CPU seconds of all its processes.
-    pub cpu: f64,
-    /// Wall-clock seconds.
-    pub wall: f64,
-    /// The value that it printed, where the portfolio asks for one.
-    pub quality: Option<f64>,
-    /// Its answer to a SAT instance.
-    pub answer: Answer,
-    /// Why it failed; empty if it did not.
-    pub remark: String,
-    /// Its exit code, if it ended by itself.
-    pub exit_code: Option<i32>,
-    /// The last [`OUTPUT_LIMIT`] bytes of its standard output and result file, if they were asked for.
-    pub output: Vec<u8>,
-}
-
-impl Outcome {
-    fn succeeded(exit: &Exit) -> Self {
-        Self {
-            status: Status::Ok,
-            wrong: false,
-            cpu: exit.cpu,
-            wall: exit.wall,
-            quality: None,
-            answer: Answer::Unknown,
-            remark: String::new(),
-            exit_code: exit.code(),
-            output: Vec::new(),
-        }
-    }
-
-    fn failed(exit: &Exit) -> Self {
-        let (status, remark) = exit.failure();
-        Self { status, remark, ..Self::succeeded(exit) }
-    }
-
-    /// The outcome of a solver that could not be started.
-    pub(crate) fn unstarted(error: &Error) -> Self {
-        let exit =
-            Exit { ending: crate::process::Ending::Stopped, cpu: 0.0, wall: 0.0, errors: String::new() };
-        Self { status: Status::Crash, remark: error.to_string(), ..Self::succeeded(&exit) }
+impl Attempt<'_> {
+    fn solver_seed(&self) -> u64 {
+        self.seed.wrapping_sub(1) % LARGEST_SEED + 1
     }
 }
 
 impl Portfolio {
     /// Runs `solver`, which need not be one of the portfolio's, and waits until all its processes are gone.
+    /// Its answer is held against its witness, the instance and the user's checker; the rest is for the
+    /// [`Judge`](crate::Judge).
     ///
-    /// Whatever the solver does is an outcome. It is an error only if it cannot be started.
+    /// Whatever the solver does is an outcome. It is an error only if it or the checker cannot be started.
     pub fn run(&self, solver: &Solver, instance: &Instance, attempt: &Attempt) -> Result<Outcome, Error> {
-        let mut judge = Judge::new(&self.domain, instance.formula().map(|formula| &**formula))?;
-        let template = solver.template(attempt.proof.is_some())?;
+        let checker = self.check.template();
+        let call = Call {
+            proof: attempt.proof.is_some(),
+            seeding: attempt.solver_seed() != 1,
+            switch: instance.content().is_some_and(Content::needs_switch),
+        };
+        let watched = Attempt { keep_output: attempt.keep_output || checker.is_some(), ..*attempt };
+        let mut outcome = self.run_once(solver, call, instance, &watched)?;
+        if call.seeding && outcome.status == Status::Crash && solver.refuses_seed(&outcome.remark) {
+            outcome = self.run_once(solver, Call { seeding: false, ..call }, instance, &watched)?;
+        }
+        if let Some(checker) = checker.filter(|_| outcome.status == Status::Ok) {
+            outcome = self.submit(&checker, instance, attempt, outcome)?;
+        }
+        if !attempt.keep_output {
+            outcome.output = Vec::new();
+        }
+        if !matches!(outcome.status, Status::Crash | Status::Other) {
+            outcome.output_end = String::new();
+        }
+        Ok(outcome)
+    }
+
+    fn run_once(
+        &self,
+        solver: &Solver,
+        call: Call,
+        instance: &Instance,
+        attempt: &Attempt,
+    ) -> Result<Outcome, Error> {
+        let template = solver.template_for(call)?;
         let scratch = template.mentions(RESULT).then(Scratch::new).transpose()?;
         let result = scratch.as_ref().map(|scratch| scratch.join("result")).unwrap_or_default();
-        let file = instance.readable_file()?;
-        let seed = (attempt.seed.wrapping_sub(1) % LARGEST_SEED + 1).to_string();
-        let timeout =
-            attempt.limits.seconds().unwrap_or(NO_TIMEOUT).clamp(1.0, NO_TIMEOUT).ceil().to_string();
+        let file = instance.file(solver.form())?;
+        let seed = attempt.solver_seed().to_string();
+        let timeout = attempt.timeout.or(attempt.limits.seconds()).unwrap_or(NO_TIMEOUT);
+        let timeout = timeout.clamp(1.0, NO_TIMEOUT).ceil().to_string();
         let values = [
             (INSTANCE, file.as_os_str()),
             (SEED, seed.as_ref()),
@@ -114,16 +108,20 @@ impl Portfolio {
         ];
         let command = template.command(self.folder.as_deref(), &values)?;
 
-        let mut output = Tail::new(OUTPUT_LIMIT);
+        let rule = self.rule_for(solver);
+        let mut listener = Listener::new(&rule, instance.content());
+        let mut output = Tail::new(if attempt.keep_output { OUTPUT_LIMIT } else { 0 });
+        let mut end = Tail::new(OUTPUT_END);
         let mut take = |chunk: &[u8], channel| {
-            judge.feed(chunk, channel);
-            if attempt.keep_output {
-                output.feed(chunk);
+            listener.feed(chunk, channel);
+            output.feed(chunk);
+            if channel == Channel::Output {
+                end.feed(chunk);
             }
         };
         let grace = self.domain.maximizes().map(|_| GRACE);
-        let exit = Watch { limits: attempt.limits, grace, stop: attempt.stop }
-            .run(command, &mut |chunk| take(chunk, Channel::Output))?;
+        let watch = Watch { limits: attempt.limits, grace, stop: attempt.stop };
+        let exit = watch.run_extending(command, attempt.extend, &mut |chunk| take(chunk, Channel::Output))?;
         take(&[], Channel::Output);
         if let Ok(mut file) = File::open(&result) {
             let mut buffer = [0; 1 << 14];
@@ -132,6 +130,65 @@ impl Portfolio {
             }
             take(&[], Channel::ResultFile);
         }
-        Ok(Outcome { output: output.into_bytes(), ..judge.verdict(&exit) })
+        let outcome = listener.conclude(&exit);
+        if scratch.is_some() && outcome.status != Status::Ok {
+            ensure_room()?;
+        }
+        Ok(Outcome { output: output.into_bytes(), output_end: end.into_text(), ..outcome })
+    }
+
+    /// Reads and checks a run that was made elsewhere, from its standard `output`, its `result` file and its
+    /// exit code. The outcome has no times.
+    pub fn read_run(&self, instance: &Instance, output: &[u8], result: &[u8], code: u8) -> Outcome {
+        let rule = self.rule_for(&Solver::default());
+        let mut listener = Listener::new(&rule, instance.content());
+        for (text, channel) in [(output, Channel::Output), (result, Channel::ResultFile)] {
+            listener.feed(text, channel);
+            listener.feed(&[], channel);
+        }
+        let ending = Ending::Finished(ExitStatus::from_raw(i32::from(code) << 8));
+        listener.conclude(&Exit { ending, cpu: 0.0, wall: 0.0, errors: String::new() })
+    }
+}
+
+impl crate::Domain {
+    /// As [`Portfolio::read_run`], for a formula in memory.
+    pub fn judge(
+        &self,
+        formula: Option<&solvefolio_sat::Formula>,
+        output: &[u8],
+        result: &[u8],
+        code: u8,
+    ) -> Result<Outcome, Error> {
+        let scratch = Scratch::new()?;
+        let path = scratch.join("instance");
+        let mut file = File::create(&path).map_err(Error::io(&path))?;
+        formula.map_or(Ok(()), |formula| formula.write(&mut file)).map_err(Error::io(&path))?;
+        let portfolio = Portfolio { domain: self.clone(), ..Portfolio::default() };
+        Ok(portfolio.read_run(&Instance::open(&path, self)?, output, result, code))
+    }
+}
+
+/// What comes of a run's output on an instance with this `text`.
+#[cfg(test)]
+pub(crate) fn checked(domain: crate::Domain, text: &str, output: &str, result: &str, code: u8) -> Outcome {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, text).unwrap();
+    let instance = Instance::open(file.path(), &domain).unwrap();
+    Portfolio { domain, ..Portfolio::default() }.read_run(
+        &instance,
+        output.as_bytes(),
+        result.as_bytes(),
+        code,
+    )
+}
+
+/// The claim of a run that exits with 0, or why it has none that counts.
+#[cfg(test)]
+pub(crate) fn summed_up(domain: crate::Domain, text: &str, output: &str, result: &str) -> String {
+    match checked(domain, text, output, result, 0) {
+        Outcome { status: Status::Ok, claim, .. } => claim.unwrap().to_string(),
+        Outcome { wrong: true, remark, .. } => format!("wrong: {remark}"),
+        Outcome { remark, .. } => remark,
     }
 }

@@ -1,15 +1,23 @@
 //! A portfolio's features: built-in steps, a command of the user's, or both.
 
 mod printed;
+mod steps;
 mod table;
 
-use std::path::Path;
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use cpu_time::ThreadTime;
 use serde::{Deserialize, Serialize};
-use solvefolio_sat::{Answer, EXTRACTOR, Extractor, feature_schema, needs_formula};
+use solvefolio_sat::{Answer, Computed, EXTRACTOR, Extractor, needs_formula};
+use solvefolio_scenario::names::{Interner, listed};
 use solvefolio_scenario::{FeatureSchema, Status};
 
+use crate::domain::definition::{Content, Definition};
+use crate::instance::ensure_file;
 use crate::portfolio::template::{INSTANCE, Template};
 use crate::process::capture;
 use crate::{Domain, Error, Instance, Limits, Portfolio, checksum};
@@ -23,7 +31,7 @@ const PRINT_LIMIT: usize = 4 << 20;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Features {
-    /// Built-in steps. By default: none beside a command, or else all for SAT and `bytes` for other domains.
+    /// Built-in steps. By default: none beside a command, or else all of a built-in domain, and `bytes` for `generic`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub steps: Option<Vec<String>>,
     /// A program that prints features, and its arguments; empty for none.
@@ -51,16 +59,28 @@ pub struct Measured {
     pub remark: String,
 }
 
+impl Measured {
+    /// A warning if this is the feature command, and it ended well without printing all that is `wanted`.
+    pub fn unprinted<'a>(&self, wanted: impl IntoIterator<Item = &'a String>) -> Option<String> {
+        if self.step != COMMAND_STEP || self.status != Status::Ok {
+            return None;
+        }
+        let printed: Interner = self.values.iter().map(|(name, _)| name).collect();
+        let lacking: Vec<_> = wanted.into_iter().filter(|name| printed.get(name).is_none()).collect();
+        (!lacking.is_empty()).then(|| format!("the feature command did not print {}", listed(&lacking)))
+    }
+}
+
 impl Features {
     /// The built-in steps with their features.
     pub(crate) fn builtin(&self, domain: &Domain) -> Result<FeatureSchema, Error> {
         let steps = match (&self.steps, domain) {
             (Some(steps), _) => steps.clone(),
             _ if !self.command.is_empty() => Vec::new(),
-            (None, Domain::Sat) => vec!["all".into()],
             (None, Domain::Generic(_)) => vec!["bytes".into()],
+            (None, _) => vec!["all".into()],
         };
-        Ok(if steps.is_empty() { FeatureSchema::default() } else { feature_schema(&steps)? })
+        Ok(if steps.is_empty() { FeatureSchema::default() } else { domain.feature_schema(&steps)? })
     }
 
     pub(crate) fn template(&self) -> Option<Template> {
@@ -92,6 +112,9 @@ impl Features {
 /// Computes feature steps on one instance, one at a time.
 pub(crate) struct Measurer<'a> {
     portfolio: &'a Portfolio,
+    source: PathBuf,
+    /// The instance as the portfolio's domain reads it, if it is open already.
+    content: Option<Arc<dyn Content>>,
     extractor: Extractor,
 }
 
@@ -103,7 +126,7 @@ impl<'a> Measurer<'a> {
             Some(formula) => Extractor::with_formula(&source, formula.clone()),
             None => Extractor::new(&source),
         };
-        Ok(Self { portfolio, extractor })
+        Ok(Self { portfolio, source, content: instance.shared_content(), extractor })
     }
 
     /// Computes a built-in step of `schema` in at most about `limit` seconds.
@@ -115,7 +138,10 @@ impl<'a> Measurer<'a> {
     ) -> Result<(Measured, Answer), Error> {
         let deadline =
             limit.and_then(|limit| Instant::now().checked_add(Duration::try_from_secs_f64(limit).ok()?));
-        let mut computed = self.extractor.compute(schema, step, deadline)?;
+        let mut computed = match steps::providing(&schema.steps[step].name) {
+            Some(definition) => self.describe(definition, schema, step, deadline)?,
+            None => self.extractor.compute(&without_command(schema), step, deadline)?,
+        };
         let step = &schema.steps[step];
         // In another domain, such as model counting, a formula's satisfiability is not what is asked.
         if self.portfolio.domain != Domain::Sat
@@ -136,6 +162,31 @@ impl<'a> Measurer<'a> {
             remark: String::new(),
         };
         Ok((measured, computed.answer))
+    }
+
+    /// Computes a domain's own step. Reading the file is nearly all of its work, and is not interrupted.
+    fn describe(
+        &self,
+        definition: &Definition,
+        schema: &FeatureSchema,
+        step: usize,
+        deadline: Option<Instant>,
+    ) -> Result<Computed, Error> {
+        let start = ThreadTime::now();
+        let content = match &self.content {
+            Some(content) if self.portfolio.domain.name() == definition.name => content.clone(),
+            _ => (definition.read)(&self.source)?,
+        };
+        let late = deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        let found: HashMap<_, _> =
+            if late { HashMap::new() } else { content.features().into_iter().collect() };
+        let names = schema.steps[step].provides.iter().map(|&feature| &schema.features[feature].name);
+        Ok(Computed {
+            values: names.map(|name| found.get(name).copied().unwrap_or(f64::NAN)).collect(),
+            status: if late { Status::Timeout } else { Status::Ok },
+            answer: Answer::Unknown,
+            seconds: start.elapsed().as_secs_f64(),
+        })
     }
 
     /// Runs the feature command. If it fails, its features are missing.
@@ -170,7 +221,14 @@ impl Portfolio {
 
     pub(crate) fn measure_under(&self, path: &Path, limits: Limits) -> Result<Vec<Measured>, Error> {
         let schema = self.features.builtin(&self.domain)?;
-        let mut measurer = Measurer { portfolio: self, extractor: Extractor::new(path) };
+        // Only the steps on formulas and bytes can share a pipe.
+        if !self.features.command.is_empty()
+            || schema.steps.iter().any(|step| steps::providing(&step.name).is_some())
+        {
+            ensure_file(path)?;
+        }
+        let mut measurer =
+            Measurer { portfolio: self, source: path.into(), content: None, extractor: Extractor::new(path) };
         let steps =
             (0..schema.steps.len()).map(|step| Ok(measurer.builtin(&schema, step, limits.seconds())?.0));
         let mut measured = steps.collect::<Result<Vec<_>, Error>>()?;
@@ -178,6 +236,14 @@ impl Portfolio {
             measured.push(measurer.command(&Instance::open(path, &self.domain)?, limits)?);
         }
         Ok(measured)
+    }
+}
+
+/// `schema` as that of the built-in extractor, if it is that of the built-in one and a command.
+fn without_command(schema: &FeatureSchema) -> Cow<'_, FeatureSchema> {
+    match schema.extractor.as_deref().and_then(|name| name.split_once(" + ")) {
+        Some((builtin, _)) => Cow::Owned(FeatureSchema { extractor: Some(builtin.into()), ..schema.clone() }),
+        None => Cow::Borrowed(schema),
     }
 }
 

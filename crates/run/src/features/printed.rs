@@ -1,13 +1,20 @@
 //! The values that a feature command prints.
 
 use itertools::Itertools;
+use solvefolio_scenario::{Feature, FeatureSchema};
 
 /// Named values; none where a value is missing.
 pub type Values = Vec<(String, Option<f64>)>;
 
 /// Reads a JSON object, a line of names with a line of values, or one name and value per line.
 pub fn parse(text: &str) -> Result<Values, String> {
-    let values = if text.trim_start().starts_with('{') { parse_json(text) } else { parse_lines(text) }?;
+    let mut values = if text.trim_start().starts_with('{') { parse_json(text) } else { parse_lines(text) }?;
+    // Tables read these markers as missing too, so a model sees the same in training and live.
+    let names = values.iter().map(|(name, _)| Feature::numeric(name)).collect();
+    let markers = FeatureSchema::single_step("", names).missing_markers();
+    for (_, value) in &mut values {
+        *value = value.filter(|value| !markers.contains(value));
+    }
     match values.iter().map(|(name, _)| name).duplicates().next() {
         Some(name) => Err(format!("printed the feature '{name}' twice")),
         None if values.is_empty() => Err("printed no feature".into()),
@@ -27,7 +34,13 @@ fn parse_json(text: &str) -> Result<Values, String> {
 
 fn parse_lines(text: &str) -> Result<Values, String> {
     let lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
-    let rows = lines.map(fields).collect_vec();
+    let mut rows = lines.clone().map(fields).collect_vec();
+    // SATzilla's extractor comments as a SAT solver does. But `c 12` alone is a feature named `c`.
+    let is_comment = |line: &str| line.split_whitespace().next() == Some("c");
+    let is_feature = |line: &str| matches!(fields(line)[..], ["c", value] if number(value).is_ok());
+    if lines.clone().any(|line| is_comment(line) && !is_feature(line)) {
+        rows = lines.filter(|line| !is_comment(line)).map(fields).collect_vec();
+    }
     match &rows[..] {
         [names, values]
             if names.len() == values.len() && names.last().is_some_and(|last| number(last).is_err()) =>
@@ -83,10 +96,22 @@ mod tests {
             "size,load\n12,\n",
             "\"size\";\"load\"\n12;?",
             "size load\n12 inf",
+            "c run SatELite as pre-processor ...\nc\nc 12\nc Input file is: a, b\nsize,load\n12,nan\n",
             r#"{"size": 12, "load": NaN}"#,
         ] {
             assert_eq!(parse(text).unwrap(), [("size".into(), Some(12.0)), ("load".into(), None)], "{text}");
         }
+    }
+
+    #[test]
+    fn minus_512_is_missing_only_among_satzillas_features() {
+        assert_eq!(parse("c done\nnvarsOrig,lobjois-mean-depth-over-vars\n3,-512").unwrap()[1].1, None);
+        assert_eq!(parse("offset -512").unwrap()[0].1, Some(-512.0));
+    }
+
+    #[test]
+    fn a_feature_may_be_named_c() {
+        assert_eq!(parse("b 1\nc 2").unwrap(), [("b".into(), Some(1.0)), ("c".into(), Some(2.0))]);
     }
 
     #[test]

@@ -74,6 +74,7 @@ impl Core<'_> {
             proof: self.proof.as_deref(),
             stop: Some(self.stop),
             keep_output: portfolio.domain != Domain::Sat,
+            ..Attempt::default()
         };
         let outcome =
             portfolio.run(solver, self.instance, &attempt).unwrap_or_else(|error| Outcome::unstarted(&error));

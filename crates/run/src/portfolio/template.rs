@@ -11,6 +11,7 @@ use crate::Error;
 
 pub(super) const ARGS: &str = "{args}";
 pub(crate) const INSTANCE: &str = "{instance}";
+pub(crate) const OUTPUT: &str = "{output}";
 pub(crate) const PROOF: &str = "{proof}";
 pub(crate) const RESULT: &str = "{result}";
 pub(crate) const SEED: &str = "{seed}";

@@ -1,4 +1,4 @@
-//! The DIMACS CNF format.
+//! The DIMACS CNF format, and its weighted form WCNF.
 
 mod header;
 mod read;
@@ -6,7 +6,7 @@ mod read;
 mod tests;
 mod write;
 
-pub(crate) use read::read;
+pub(crate) use read::{HARD, read, read_weighted};
 pub(crate) use write::Lines;
 
 /// The most clauses, and the most literals, that a formula may have.
@@ -17,7 +17,9 @@ const SIZE_LIMIT: usize = 1_000_000_000;
 enum Fault {
     #[error("no 'p cnf VARIABLES CLAUSES' header: the file holds no formula")]
     Empty,
-    #[error("a clause comes before any 'p cnf VARIABLES CLAUSES' header (WCNF, which has none, is not read)")]
+    #[error(
+        "a clause comes before any 'p cnf VARIABLES CLAUSES' header (WCNF has none, and needs the domain maxsat)"
+    )]
     NoHeader,
     #[error("expected the header 'p cnf VARIABLES CLAUSES', found '{0}'")]
     BadHeader(String),
@@ -29,6 +31,10 @@ enum Fault {
     Utf16,
     #[error("expected a literal, found '{0}'")]
     BadToken(String),
+    #[error("expected a whole number as the clause's weight, or 'h', found '{0}'")]
+    BadWeight(String),
+    #[error("the weights of the soft clauses add up to more than the limit of 2^63 - 1")]
+    TooHeavy,
     #[error("literal {0} is past the header's count of {1} variables")]
     PastVariables(String, u32),
     #[error("more clauses than the {0} that the header states")]

@@ -18,10 +18,26 @@ const HEADER_LENGTH: usize = 1024;
 /// Ctrl-Z, with which DOS ended text files.
 const DOS_END: u8 = 0x1a;
 
+/// The weight of a hard clause.
+pub(crate) const HARD: u64 = u64::MAX;
+
 /// The formula, and whether the text is in the strict form that every solver reads:
 /// comments, the header, and one clause a line with single spaces.
-pub(crate) fn read(mut text: impl Read, name: &Path) -> Result<(Formula, bool), Error> {
+pub(crate) fn read(text: impl Read, name: &Path) -> Result<(Formula, bool), Error> {
     let mut parser = Parser { line: 1, ..Parser::default() };
+    let formula = parse(text, name, &mut parser)?;
+    Ok((formula, !parser.irregular))
+}
+
+/// All clauses of a WCNF file, and the weight of each. In plain CNF, each weighs one.
+pub(crate) fn read_weighted(text: impl Read, name: &Path) -> Result<(Formula, Vec<u64>), Error> {
+    let mut parser = Parser { line: 1, takes_weights: true, ..Parser::default() };
+    let formula = parse(text, name, &mut parser)?;
+    parser.weights.resize(formula.len(), 1);
+    Ok((formula, parser.weights))
+}
+
+fn parse(mut text: impl Read, name: &Path, parser: &mut Parser) -> Result<Formula, Error> {
     let problem = |line, fault: Fault| Error::from(Problem::new(name, line, fault.to_string()));
     let mut buffer = vec![0; CHUNK + PADDING];
     let mut kept = 0;
@@ -65,6 +81,9 @@ struct Parser {
     /// SATLIB's `%` has been seen.
     ended: bool,
     irregular: bool,
+    takes_weights: bool,
+    weights: Vec<u64>,
+    soft_weight: u64,
 }
 
 impl Parser {
@@ -75,7 +94,9 @@ impl Parser {
                 at += self.rest_of_line(&buffer[at..end])?;
                 continue;
             }
-            if let Some(header) = self.header.filter(|_| !self.ended) {
+            if let Some(header) = self.header.filter(|_| !self.ended && !self.awaits_weight()) {
+                // A weight follows each 0, so in WCNF the hot loop must close no clause.
+                let header = if header.top.is_some() { Header { clauses: 0, ..header } } else { header };
                 at = self.ordinary_literals(buffer, at, end, header);
             }
             if at < end {
@@ -86,6 +107,12 @@ impl Parser {
             true => Err(Fault::TooLarge(SIZE_LIMIT, "clauses or literals")),
             false => Ok(()),
         }
+    }
+
+    fn awaits_weight(&self) -> bool {
+        self.takes_weights
+            && self.weights.len() == self.clauses.len()
+            && self.header.is_none_or(|header| header.top.is_some())
     }
 
     /// The hot loop: valid literals of up to seven digits, each before a space or newline.
@@ -130,7 +157,9 @@ impl Parser {
                 self.within = Within::Comment;
                 Ok(1)
             }
-            [b'p' | b'P', ..] if started => Err(Fault::SecondHeader),
+            [b'p' | b'P', ..] if self.clauses.len() + self.clauses.items.len() + self.weights.len() > 0 => {
+                Err(Fault::SecondHeader)
+            }
             [b'p' | b'P', ..] => {
                 self.within = Within::Header(Vec::new());
                 Ok(0)
@@ -147,12 +176,32 @@ impl Parser {
             _ => {
                 let is_end = |byte: &u8| byte.is_ascii_whitespace() || *byte == DOS_END;
                 let length = text.iter().position(is_end).unwrap_or(text.len());
-                self.literal(&text[..length])?;
+                if self.awaits_weight() && !self.ended {
+                    self.weight(&text[..length])?;
+                } else {
+                    self.literal(&text[..length])?;
+                }
                 let ordinary = matches!(text[0], b'-' | b'1'..=b'9') && text.get(length) == Some(&b' ');
                 self.irregular |= !ordinary;
                 Ok(length + usize::from(ordinary))
             }
         }
+    }
+
+    fn weight(&mut self, token: &[u8]) -> Result<(), Fault> {
+        let top = self.header.get_or_insert(Header::UNSTATED).top;
+        let stated = str::from_utf8(token).ok().and_then(|token| token.parse::<u64>().ok());
+        let weight = match stated {
+            None if token == b"h" => HARD,
+            None => return Err(Fault::BadWeight(excerpt(token))),
+            Some(_) if stated >= top => HARD,
+            Some(weight) => {
+                self.soft_weight = self.soft_weight.saturating_add(weight);
+                weight
+            }
+        };
+        self.weights.push(weight);
+        if self.soft_weight > i64::MAX as u64 { Err(Fault::TooHeavy) } else { Ok(()) }
     }
 
     fn literal(&mut self, token: &[u8]) -> Result<(), Fault> {
@@ -191,26 +240,33 @@ impl Parser {
         }
         let Some(end) = end else { return Ok(text.len()) };
         if let Within::Header(line) = std::mem::take(&mut self.within) {
-            let header = Header::parse(&line)?;
-            self.irregular |= !header.is_spelt(&line);
-            self.header = Some(header);
+            let header = Header::parse(&line, self.takes_weights)?;
+            // Some writers state the header twice.
+            self.irregular |= !header.is_spelt(&line) || self.header.is_some();
+            if self.header.replace(header).is_some_and(|first| first != header) {
+                return Err(Fault::SecondHeader);
+            }
         }
         self.line += usize::from(text[end] == b'\n');
         self.irregular |= text[end] == b'\r';
         Ok(end + 1)
     }
 
-    fn finish(self) -> Result<(Formula, bool), Fault> {
-        let Self { clauses, header, irregular, .. } = self;
-        let header = header.ok_or(Fault::Empty)?;
-        if clauses.open_start() < clauses.items.len() {
+    fn finish(&mut self) -> Result<Formula, Fault> {
+        let clauses = std::mem::take(&mut self.clauses);
+        let header = self.header.ok_or(Fault::Empty)?;
+        if clauses.open_start() < clauses.items.len() || self.weights.len() > clauses.len() {
             let surplus = clauses.len() == header.clauses;
             return Err(if surplus { Fault::PastClauses(header.clauses) } else { Fault::OpenClause });
         }
-        if clauses.len() < header.clauses {
+        let variables = if header == Header::UNSTATED {
+            clauses.items.iter().map(|literal| literal.unsigned_abs()).max().unwrap_or(0)
+        } else if clauses.len() < header.clauses {
             return Err(Fault::MissingClauses(clauses.len(), header.clauses));
-        }
-        Ok((Formula { clauses, variables: header.variables, plain: false }, !irregular))
+        } else {
+            header.variables
+        };
+        Ok(Formula { clauses, variables, plain: false })
     }
 }
 

@@ -17,6 +17,7 @@ fn ordinary_spellings_give_the_same_clauses() {
         format!("c{}\np cnf 3 2\n1 -2 0\nc {}\n3 0\n", "x".repeat(3 * CHUNK), "1 ".repeat(CHUNK));
     for (text, strict) in [
         ("p cnf 3 2\n1 -2 0\n3 0\n", true),
+        ("p cnf 3 2\nc\np cnf 3 2\n1 -2 0\n3 0\n", false),
         ("c p cnf 1 1\nc\np cnf 3 2\n 1\n-2  0 3\n\n0 \n", false),
         ("c\np cnf 3 2\n1 -2 0\n3 0\n", true),
         ("p cnf 3 2\n1 -2 0 3 0\n", false),
@@ -56,6 +57,7 @@ fn broken_files_name_line_and_cause() {
         ("c\nh 1 2 0\n", "f.cnf:2: this is a WCNF"),
         ("p cnf 2 1\na 1 0\ne 2 0\n1 2 0\n", "f.cnf:2: this is a QDIMACS"),
         ("p cnf 2 1\nx1 2 0\n", "f.cnf:2: this is an XOR clause"),
+        ("p cnf 2 1\np cnf 3 1\n1 0\n", "f.cnf:2: a second 'p' header"),
         ("p cnf 2 1\n1 0\np cnf 2 1\n", "f.cnf:3: a second 'p' header"),
         ("p cnf 2 2\n1 0\n-3 0\n", "f.cnf:3: literal -3 is past the header's count of 2"),
         ("p cnf 2 1\n99999999999999999999 0\n", "f.cnf:2: literal 99999999999999999999 is past"),

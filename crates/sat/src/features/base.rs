@@ -2,28 +2,40 @@
 
 use super::statistics::{SPREAD, Summary, WITH_ENTROPY, ratio};
 use super::{Findings, Method, Step, feature_names, graphs};
+use crate::Formula;
+use crate::cnf::Cnf;
 use crate::literal::Lit;
-use crate::simplify::Simplified;
+use crate::simplify::{Simplified, unpropagated};
 use crate::work::Deadline;
 
 pub(super) const STEP: Step = Step { name: "base", features, method: Method::Formula(compute) };
 
+const COUNTS: &[(&str, &[&str])] = &[
+    ("", &["vars-clauses-ratio"]),
+    ("POSNEG-RATIO-CLAUSE", WITH_ENTROPY),
+    ("VCG-CLAUSE", WITH_ENTROPY),
+    ("", &["UNARY", "BINARY+", "TRINARY+"]),
+    ("VCG-VAR", WITH_ENTROPY),
+    ("POSNEG-RATIO-VAR", &["-mean", "-stdev", "-min", "-max", "-entropy"]),
+    ("HORNY-VAR", WITH_ENTROPY),
+    ("", &["horn-clauses-fraction"]),
+];
+const LENGTHS: &[(&str, &[&str])] =
+    &[("", &["clause-length-mean", "clause-length-max", "occurrences-mean", "positive-literals-fraction"])];
+
 fn features() -> Vec<String> {
-    feature_names(&[
-        ("", &["nvarsOrig", "nclausesOrig", "nvars", "nclauses", "reducedVars", "reducedClauses"]),
-        ("", &["vars-clauses-ratio"]),
-        ("POSNEG-RATIO-CLAUSE", WITH_ENTROPY),
-        ("VCG-CLAUSE", WITH_ENTROPY),
-        ("", &["UNARY", "BINARY+", "TRINARY+"]),
-        ("VCG-VAR", WITH_ENTROPY),
-        ("POSNEG-RATIO-VAR", &["-mean", "-stdev", "-min", "-max", "-entropy"]),
-        ("HORNY-VAR", WITH_ENTROPY),
-        ("", &["horn-clauses-fraction"]),
-        ("VG", SPREAD),
-        ("CG", WITH_ENTROPY),
-        ("cluster-coeff", WITH_ENTROPY),
-        ("", &["clause-length-mean", "clause-length-max", "occurrences-mean", "positive-literals-fraction"]),
-    ])
+    let sizes = ["nvarsOrig", "nclausesOrig", "nvars", "nclauses", "reducedVars", "reducedClauses"];
+    let graphs = [("VG", SPREAD), ("CG", WITH_ENTROPY), ("cluster-coeff", WITH_ENTROPY)];
+    feature_names(&[&[("", &sizes[..])], COUNTS, &graphs, LENGTHS].concat())
+}
+
+/// The features of `base` that one pass gives, by name, of a formula in which no unit is propagated.
+pub fn clause_counts(formula: &Formula) -> Vec<(String, f64)> {
+    let cnf = unpropagated(formula);
+    let names = feature_names(&[&[("", &["nvars", "nclauses"][..])], COUNTS, LENGTHS].concat());
+    let (counts, lengths) = count(&cnf);
+    let sizes = [cnf.variables() as f64, cnf.clauses.len() as f64];
+    names.into_iter().zip([&sizes[..], &counts, &lengths].concat()).collect()
 }
 
 /// 0 for as many positive as negative, 1 for all of one sign.
@@ -32,8 +44,8 @@ fn imbalance(positive: usize, all: usize) -> f64 {
     f64::from((2 * positive).abs_diff(all) as u32) / f64::from(all as u32)
 }
 
-fn compute(simplified: &Simplified, deadline: Deadline) -> Findings {
-    let cnf = &simplified.cnf;
+/// The values of [`COUNTS`] and of [`LENGTHS`].
+fn count(cnf: &Cnf) -> (Vec<f64>, [f64; 4]) {
     let [mut clause_balance, mut lengths, mut degrees, mut variable_balance, mut horn_degrees] =
         <[Summary; 5]>::default();
     let mut in_horn = vec![0u32; cnf.variables()];
@@ -53,17 +65,11 @@ fn compute(simplified: &Simplified, deadline: Deadline) -> Findings {
         variable_balance.add_fraction(imbalance(cnf.with(Lit::new(variable, true)).len(), degree));
         horn_degrees.add_count(horn as usize);
     }
-    let neighbours = graphs::variable_degrees(cnf, deadline);
-    let (clashes, clustering) = graphs::clause_degrees_and_clustering(cnf, deadline);
-
-    let (variables, clauses) = (cnf.variables() as f64, cnf.clauses.len() as f64);
-    let (all_variables, all_clauses) =
-        (simplified.original_variables as f64, simplified.original_clauses as f64);
+    let variables = cnf.variables() as f64;
+    let clauses = cnf.clauses.len() as f64;
     let [mean, _, min, max, entropy] = variable_balance.with_entropy(1.0);
     let [mean_length, _, _, max_length] = lengths.spread(1.0);
-    let values: &[&[f64]] = &[
-        &[all_variables, all_clauses, variables, clauses],
-        &[ratio(all_variables - variables, variables), ratio(all_clauses - clauses, clauses)],
+    let counts: &[&[f64]] = &[
         &[ratio(variables, clauses)],
         &clause_balance.with_entropy(1.0),
         &lengths.with_entropy(variables),
@@ -72,10 +78,31 @@ fn compute(simplified: &Simplified, deadline: Deadline) -> Findings {
         &[mean, variable_balance.deviation(), min, max, entropy],
         &horn_degrees.with_entropy(clauses),
         &[ratio(horn_clauses.into(), clauses)],
+    ];
+    (
+        counts.concat(),
+        [mean_length, max_length, degrees.mean(), ratio(positives as f64, cnf.literals() as f64)],
+    )
+}
+
+fn compute(simplified: &Simplified, deadline: Deadline) -> Findings {
+    let cnf = &simplified.cnf;
+    let (counts, lengths) = count(cnf);
+    let neighbours = graphs::variable_degrees(cnf, deadline);
+    let (clashes, clustering) = graphs::clause_degrees_and_clustering(cnf, deadline);
+
+    let variables = cnf.variables() as f64;
+    let clauses = cnf.clauses.len() as f64;
+    let all_variables = simplified.original_variables as f64;
+    let all_clauses = simplified.original_clauses as f64;
+    let values: &[&[f64]] = &[
+        &[all_variables, all_clauses, variables, clauses],
+        &[ratio(all_variables - variables, variables), ratio(all_clauses - clauses, clauses)],
+        &counts,
         &neighbours.spread(clauses),
         &clashes.with_entropy(clauses),
         &clustering.with_entropy(1.0),
-        &[mean_length, max_length, degrees.mean(), ratio(positives as f64, cnf.literals() as f64)],
+        &lengths,
     ];
     values.concat().into()
 }

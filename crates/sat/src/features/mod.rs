@@ -14,12 +14,13 @@ mod propagation;
 #[cfg(test)]
 mod reference;
 mod search_space;
-mod statistics;
+pub mod statistics;
 mod survey;
 #[cfg(test)]
 mod tests;
 mod xor;
 
+pub use base::clause_counts;
 pub use extractor::{Computed, Extractor};
 use solvefolio_scenario::{Error, Feature, FeatureSchema, FeatureStep, names};
 

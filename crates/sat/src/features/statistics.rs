@@ -10,7 +10,7 @@ pub(super) const WITH_QUANTILES: &[&str] =
 
 /// Running moments and extremes, with a histogram for the entropy.
 #[derive(Default)]
-pub(super) struct Summary {
+pub struct Summary {
     count: u64,
     /// Sums are of differences to the first value, so that equal values have no variance at all.
     first: f64,
@@ -62,10 +62,12 @@ impl Summary {
         self.bins[bin] += 1;
     }
 
+    /// How many values were added.
     pub fn count(&self) -> u64 {
         self.count
     }
 
+    /// Their mean.
     pub fn mean(&self) -> f64 {
         self.first + ratio(self.sum, self.count as f64)
     }
@@ -91,6 +93,11 @@ impl Summary {
         [ratio(self.mean(), unit), self.variation(), ratio(self.min, unit), ratio(self.max, unit)]
     }
 
+    /// [`Self::spread`] as features whose names begin with `prefix`.
+    pub fn named(&self, prefix: &str) -> Vec<(String, f64)> {
+        SPREAD.iter().map(|suffix| format!("{prefix}{suffix}")).zip(self.spread(1.0)).collect()
+    }
+
     /// [`Self::spread`] and the entropy.
     pub fn with_entropy(&self, unit: f64) -> [f64; 5] {
         let [mean, variation, min, max] = self.spread(unit);
@@ -108,7 +115,7 @@ impl FromIterator<f64> for Summary {
 
 /// A quotient that is zero where it is undefined.
 #[inline]
-pub(super) fn ratio(numerator: f64, denominator: f64) -> f64 {
+pub fn ratio(numerator: f64, denominator: f64) -> f64 {
     if denominator == 0.0 { 0.0 } else { numerator / denominator }
 }
 

@@ -188,7 +188,13 @@ impl Call {
             None if self.sat || self.solver.is_some() => Portfolio::default(),
             None => {
                 let (exit_codes, pattern, quality) = (exit_codes.clone(), success.clone(), quality.clone());
-                let domain = Domain::Generic(Success { exit_codes, pattern, quality, maximize: *maximize });
+                let domain = Domain::Generic(Success {
+                    exit_codes,
+                    pattern,
+                    quality,
+                    maximize: *maximize,
+                    ..Success::default()
+                });
                 Portfolio { domain, ..Portfolio::default() }
             }
         };
