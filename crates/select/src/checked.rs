@@ -19,7 +19,7 @@ use crate::{Error, Selector};
 #[derive(Clone, Debug)]
 pub struct CheckedConfig {
     config: Config,
-    selector: &'static BuiltinSelector,
+    pub(crate) builtin: &'static BuiltinSelector,
 }
 
 impl Config {
@@ -64,7 +64,7 @@ impl Config {
         let unread = self.unread()?;
         let read = self.settings().into_iter().filter(|(name, _)| !unread.contains(&name.as_str()));
         let config = Self::from_settings(read.collect())?;
-        Ok(CheckedConfig { selector: BuiltinSelector::named(&config.selector)?, config })
+        Ok(CheckedConfig { builtin: BuiltinSelector::named(&config.selector)?, config })
     }
 
     /// The same selector on an outside model.
@@ -76,7 +76,7 @@ impl Config {
 impl CheckedConfig {
     /// What its selector is, and where it applies.
     pub fn about(&self) -> &'static About {
-        &self.selector.about
+        &self.builtin.about
     }
 
     pub(crate) fn train(
@@ -85,7 +85,7 @@ impl CheckedConfig {
         learner: Option<&dyn Learner>,
         seed: u64,
     ) -> Result<Pipeline, Error> {
-        Pipeline::fit(self.selector, Training { data, config: &self.config, learner, seed })
+        Pipeline::fit(self.builtin, Training { data, config: &self.config, learner, seed })
     }
 }
 

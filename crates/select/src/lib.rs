@@ -7,6 +7,7 @@ mod about;
 mod checked;
 mod comparison;
 mod config;
+mod cost;
 mod evaluation;
 mod explanation;
 mod method;

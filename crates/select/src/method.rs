@@ -14,6 +14,8 @@ use crate::{Error, Explanation};
 /// A built-in selector once it is trained.
 pub(crate) trait Method: Policy + Sized + 'static {
     const ABOUT: About;
+    /// Whether it fits a model for each pair of algorithms.
+    const FITS_PAIRS: bool = false;
 
     /// Its part of the model files that are written.
     type Stored<'a>: StoredForm<'a, Self> + Serialize + Deserialize<'a>;

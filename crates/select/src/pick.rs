@@ -15,6 +15,8 @@ use crate::{About, Error, targets};
 /// The part of such a selector that is its own.
 pub trait Scorer: Send + Sync + Sized + 'static {
     const ABOUT: About;
+    /// See [`Method::FITS_PAIRS`].
+    const FITS_PAIRS: bool = false;
 
     /// Its part of a model file.
     type Stored<'a>: StoredForm<'a, Self> + Serialize + Deserialize<'a>;
@@ -37,6 +39,7 @@ pub struct Pick<S> {
 
 impl<S: Scorer> Method for Pick<S> {
     const ABOUT: About = S::ABOUT;
+    const FITS_PAIRS: bool = S::FITS_PAIRS;
 
     type Stored<'a> = PickV1<'a, S::Stored<'a>>;
 

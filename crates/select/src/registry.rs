@@ -37,6 +37,7 @@ type Load = fn(Sealed, Shape) -> Option<Box<dyn Trained>>;
 pub struct BuiltinSelector {
     /// What it is.
     pub about: About,
+    pub(crate) fits_pairs: bool,
     pub(crate) fit: fn(&Training) -> Result<Box<dyn Trained>, Error>,
     pub(crate) load: Load,
 }
@@ -45,6 +46,7 @@ impl BuiltinSelector {
     const fn of<M: Method>() -> Self {
         Self {
             about: M::ABOUT,
+            fits_pairs: M::FITS_PAIRS,
             fit: |training| Ok(Box::new(M::fit(training)?)),
             load: |content, shape| Some(Box::new(M::restore(content).ok().filter(|own| own.fits(shape))?)),
         }

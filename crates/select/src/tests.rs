@@ -331,3 +331,21 @@ fn a_selector_never_reads_a_setting_that_it_does_not_list() {
         assert_eq!(evaluate(&data, &given).plans, evaluate(&data, &plain).plans, "{}", about.name);
     }
 }
+
+#[test]
+fn very_many_pairs_are_announced_unless_few_are_kept() {
+    let mut many = scenario(30, 1);
+    many.algorithms = (0..100).map(|algorithm| format!("a{algorithm}")).collect();
+    let copies = |run: &RunRecord| {
+        (0..25).map(|copy| RunRecord { algorithm: 4 * copy + run.algorithm, ..run.clone() }).collect_vec()
+    };
+    many.runs = many.runs.iter().flat_map(copies).collect();
+    let data = Dataset::new(&many, &Scoring::default()).unwrap();
+    let warning = |config: Config| config.check().unwrap().cost_warning(&data);
+    let pairwise = Config::named("pairwise-classification");
+    assert!(
+        warning(pairwise.clone()).is_some_and(|text| text.contains("4950 pairs") && text.contains("--keep"))
+    );
+    assert_eq!(warning(Config { keep: Some(20), ..pairwise }), None);
+    assert_eq!(warning(Config::named("regression")), None);
+}

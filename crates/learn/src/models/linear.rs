@@ -1,8 +1,7 @@
-//! Weighted ridge regression, as least squares by linfa.
+//! Weighted ridge regression, as least squares.
 
-use linfa::prelude::{Dataset, Fit};
-use linfa_linear::LinearRegression;
-use ndarray::{Array1, Array2, ArrayView1, s};
+use linfa_linalg::qr::LeastSquaresQrInto;
+use ndarray::{Array2, ArrayView1, s};
 use serde::{Deserialize, Serialize};
 
 use super::normalised;
@@ -22,19 +21,18 @@ impl Linear {
         weights: Option<&[f64]>,
         regularisation: f64,
     ) -> Result<Self, Error> {
-        let (rows, width) = (inputs.len(), inputs.width());
+        let (rows, width) = inputs.standardised().dim();
         // Rows are scaled by the roots of their weights, and one more row per feature pulls its slope to zero.
-        let (mut x, mut targets) = (Array2::zeros((rows + width, width + 1)), Array1::zeros(rows + width));
+        let mut x = Array2::zeros((rows + width, width + 1));
+        let mut targets = Array2::zeros((rows + width, 1));
         for (row, weight) in normalised(weights, rows).into_iter().enumerate() {
+            x[[row, 0]] = weight.sqrt();
             x.slice_mut(s![row, 1..]).scaled_add(weight.sqrt(), &inputs.standardised().row(row));
-            (x[[row, 0]], targets[row]) = (weight.sqrt(), weight.sqrt() * y[row]);
+            targets[[row, 0]] = weight.sqrt() * y[row];
         }
         x.slice_mut(s![rows.., 1..]).diag_mut().fill((regularisation * width as f64).sqrt());
-        let fitted = LinearRegression::new()
-            .with_intercept(false)
-            .fit(&Dataset::new(x, targets))
-            .map_err(Error::fit)?;
-        Ok(Self { intercept: fitted.params()[0], slopes: fitted.params().slice(s![1..]).to_vec() })
+        let fitted = x.least_squares_into(targets).map_err(Error::fit)?;
+        Ok(Self { intercept: fitted[[0, 0]], slopes: fitted.slice(s![1.., 0]).to_vec() })
     }
 
     pub fn predict(&self, standardised: &[f64]) -> f64 {

@@ -1,6 +1,8 @@
 //! Small neural networks for regression, trained with candle on the CPU.
 
 mod convolutional;
+#[cfg(feature = "neural")]
+mod descent;
 mod mlp;
 mod network;
 mod training;

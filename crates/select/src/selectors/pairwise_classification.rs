@@ -24,6 +24,7 @@ impl Scorer for PairwiseClassification {
         settings: &["steps", "filter", "pca", "model", "impute-censored"],
         lacks: nothing,
     };
+    const FITS_PAIRS: bool = true;
 
     type Stored<'a> = PairwiseClassificationV1<'a>;
 

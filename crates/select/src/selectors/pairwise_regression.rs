@@ -24,6 +24,7 @@ impl Scorer for PairwiseRegression {
         settings: &["steps", "filter", "pca", "model", "impute-censored"],
         lacks: nothing,
     };
+    const FITS_PAIRS: bool = true;
 
     type Stored<'a> = PairwiseRegressionV1<'a>;
 
