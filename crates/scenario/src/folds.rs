@@ -1,10 +1,14 @@
 //! Splitting instances for cross-validation.
 
+mod copies;
+
 use itertools::Itertools;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+pub use self::copies::copies;
+use crate::names::Interner;
 use crate::{Dataset, Error};
 
 /// How many folds are made where a scenario has none.
@@ -32,12 +36,12 @@ impl Folds {
         Ok(Self(labels))
     }
 
-    /// The scenario's own folds for a `repetition` (counted from 1), or seeded ones if it has none.
+    /// The scenario's own folds for a `repetition` (counted from 1), or ten [drawn](Self::drawn) ones if it has none.
     pub fn of(data: &Dataset, repetition: usize, seed: u64) -> Result<Self, Error> {
         match data.given_folds.get(repetition.wrapping_sub(1)) {
             Some(labels) => Self::new(labels.clone()),
             None if data.given_folds.is_empty() => {
-                Self::seeded(&data.instances.names, DEFAULT_FOLDS, seed.wrapping_add(repetition as u64))
+                Self::drawn(data, DEFAULT_FOLDS, seed.wrapping_add(repetition as u64))
             }
             None => Err(Error::Unusable(format!(
                 "{} has {} repetitions of cross-validation, and no number {repetition}",
@@ -45,6 +49,15 @@ impl Folds {
                 data.given_folds.len()
             ))),
         }
+    }
+
+    /// At most `count` folds, each of whole [`units`], whatever folds the scenario has.
+    pub fn drawn(data: &Dataset, count: usize, seed: u64) -> Result<Self, Error> {
+        let units = units(data);
+        if !data.groups.is_empty() && units.iter().all_equal() {
+            return Err(Error::Unusable("cross-validation needs at least two groups".into()));
+        }
+        Self::seeded(&units, count, seed)
     }
 
     /// At most `count` folds of about equal size, labelled from 1. Instances of one group share a fold.
@@ -75,6 +88,28 @@ impl Folds {
         };
         self.0.iter().sorted().dedup().map(split).collect()
     }
+}
+
+/// A label for each instance, which it shares with its family and its [`copies`]. What is learned of one of those
+/// tells too much of the others, so they count as one wherever instances are drawn.
+pub fn units(data: &Dataset) -> Vec<usize> {
+    let mut families = Interner::default();
+    let own = |row: usize| data.groups.get(row).map_or(row, |family| families.intern(family));
+    let labels = (0..data.len()).map(own).collect_vec();
+    // Copies in different families join those. Each label points towards the lowest that it is joined with.
+    let mut joined = Vec::from_iter(0..data.len());
+    for rows in copies(data) {
+        let roots = rows.iter().map(|&row| root(&joined, labels[row])).sorted().collect_vec();
+        roots.iter().for_each(|&label| joined[label] = roots[0]);
+    }
+    labels.into_iter().map(|label| root(&joined, label)).collect()
+}
+
+fn root(joined: &[usize], mut label: usize) -> usize {
+    while joined[label] != label {
+        label = joined[label];
+    }
+    label
 }
 
 #[cfg(test)]

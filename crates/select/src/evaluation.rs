@@ -1,8 +1,12 @@
 //! Cross-validation.
 
+#[path = "experiment/mod.rs"]
+pub mod experiment;
+
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use itertools::Itertools;
 use rayon::prelude::*;
 use solvefolio_learn::derive_seed;
 use solvefolio_scenario::{Dataset, Folds, Losses, Plan, Policy, Scores, Split};
@@ -20,6 +24,16 @@ pub trait Selector: Send + Sync {
     /// How many cores its plans may use.
     fn cores(&self) -> usize {
         1
+    }
+}
+
+impl<S: Selector + ?Sized> Selector for &S {
+    fn fit(&self, train: &Dataset, seed: u64) -> Result<Box<dyn Policy>, Error> {
+        (**self).fit(train, seed)
+    }
+
+    fn cores(&self) -> usize {
+        (**self).cores()
     }
 }
 
@@ -50,27 +64,59 @@ pub fn cross_validate(
     seed: u64,
     progress: Progress,
 ) -> Result<Evaluation, Error> {
+    let splits = folds.splits();
+    let planned = each_split(data, &splits, progress, |fold, split| {
+        plan_unseen(selector, &data.subset(&split.train), data, &split.test, derive_seed(seed, fold))
+    })?;
+    let plans = by_row(&splits, planned);
+    let losses = Losses::of(data, folds, &plans);
+    Ok(Evaluation { scores: losses.scores(data), plans, losses })
+}
+
+/// Learns from `train`, and plans these `rows` of `test`.
+pub(crate) fn plan_unseen(
+    selector: &dyn Selector,
+    train: &Dataset,
+    test: &Dataset,
+    rows: &[usize],
+    seed: u64,
+) -> Result<Vec<Plan>, Error> {
+    let policy = selector.fit(train, seed)?;
+    let resources = test.resources(selector.cores());
+    Ok(rows.par_iter().map(|&row| test.instances.plan(row, &*policy, resources.clone())).collect())
+}
+
+/// Does `work` for each split and its index, for as many at once as copies of `training` fit into memory.
+pub(crate) fn each_split<T: Send>(
+    training: &Dataset,
+    splits: &[Split],
+    progress: Progress,
+    work: impl Fn(usize, &Split) -> Result<T, Error> + Sync,
+) -> Result<Vec<T>, Error> {
     let interrupted = AtomicBool::new(false);
-    let plan_fold = |(fold, split): (usize, Split)| {
+    let attempt = |&(index, split): &(usize, &Split)| {
+        let result = work(index, split)?;
+        interrupted.fetch_or(progress().is_break(), Relaxed);
+        Ok::<_, Error>(result)
+    };
+    let cells = training.instances.values.len() + training.loss.len();
+    let at_once = (MOST_CELLS_AT_ONCE / cells.max(1)).clamp(1, rayon::current_num_threads());
+    let mut results = Vec::new();
+    // A waiting thread takes up other work, so without batches every fold's models could be held at once.
+    for batch in splits.iter().enumerate().collect_vec().chunks(at_once) {
+        results.extend(batch.par_iter().map(attempt).collect::<Result<Vec<_>, _>>()?);
         if interrupted.load(Relaxed) {
             return Err(Error::Interrupted);
         }
-        let policy = selector.fit(&data.subset(&split.train), derive_seed(seed, fold))?;
-        let plan = |&row: &usize| (row, data.instances.plan(row, &*policy, data.resources(selector.cores())));
-        let plans: Vec<_> = split.test.par_iter().map(plan).collect();
-        interrupted.fetch_or(progress().is_break(), Relaxed);
-        Ok(plans)
-    };
-    let mut plans = vec![Plan::default(); data.len()];
-    let cells = data.instances.values.len() + data.loss.len();
-    let at_once = (MOST_CELLS_AT_ONCE / cells.max(1)).clamp(1, rayon::current_num_threads());
-    let mut splits = folds.splits().into_iter().enumerate().peekable();
-    while splits.peek().is_some() {
-        // A waiting thread takes up other work, so without this bound every fold's models could be held at once.
-        let batch: Vec<_> = splits.by_ref().take(at_once).collect();
-        let planned: Vec<_> = batch.into_par_iter().map(plan_fold).collect::<Result<_, _>>()?;
-        planned.into_iter().flatten().for_each(|(row, plan)| plans[row] = plan);
     }
-    let losses = Losses::of(data, folds, &plans);
-    Ok(Evaluation { scores: losses.scores(data), plans, losses })
+    Ok(results)
+}
+
+/// Puts what each split has for its test rows into the order of the rows.
+pub(crate) fn by_row<T>(
+    splits: &[Split],
+    each: impl IntoIterator<Item = impl IntoIterator<Item = T>>,
+) -> Vec<T> {
+    let numbered = splits.iter().zip(each).flat_map(|(split, items)| split.test.iter().zip(items));
+    numbered.sorted_by_key(|(row, _)| **row).map(|(_, item)| item).collect()
 }

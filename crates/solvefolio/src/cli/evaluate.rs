@@ -1,131 +1,57 @@
-//! `evaluate`: cross-validates one selector.
-
-use std::path::PathBuf;
+//! `evaluate`: scores one selector on instances that it has not seen.
 
 use anyhow::Result;
-use indicatif::ProgressBar;
-use itertools::Itertools;
-use serde::Serialize;
-use solvefolio_configure::guarantees::{Complexity, SampleBound};
-use solvefolio_learn::search::Budget;
-use solvefolio_scenario::{Dataset, Folds, Losses, Objective, Scores};
-use solvefolio_select::tune::Tuner;
-use solvefolio_select::{Evaluation, Selector, cross_validate};
+use solvefolio_scenario::{Dataset, Losses, Objective, Scores};
+use solvefolio_select::experiment::{Estimate, LearningCurve};
 
-use super::plans;
 use crate::cli::Global;
-use crate::cli::output::{self, figure};
-use crate::cli::settings::SelectorArgs;
-use crate::cli::source::Source;
+use crate::cli::output::{self, Terminal, figure, findings, sparse_table};
+use crate::jobs::evaluate::{EvaluateOptions, EvaluateResult, evaluate};
 
-/// Cross-validate one selector
+/// Score one selector, by cross-validation or on a test scenario
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  solvefolio evaluate demo
+  solvefolio evaluate demo --seeds 5
   solvefolio evaluate SAT12-ALL --selector pairwise-classification --keep 12 --plans plans.csv")]
 pub struct Evaluate {
     #[command(flatten)]
-    source: Source,
-    #[command(flatten)]
-    folds: FoldArgs,
-    /// Write each instance's plan to this file: CSV, or JSON schedules if it ends in .json
-    #[arg(long, value_name = "FILE")]
-    plans: Option<PathBuf>,
-    /// Tune with this many trials inside each training fold, so that the score is an honest one of tuning
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
-    tune: Option<u32>,
-    #[command(flatten)]
-    selector: SelectorArgs,
-}
-
-#[derive(clap::Args)]
-pub struct FoldArgs {
-    /// Which repetition of cross-validation to use
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    repetition: usize,
-}
-
-#[derive(Serialize)]
-struct Outcome<'a> {
-    scenario: &'a str,
-    selector: &'a str,
-    folds: usize,
-    #[serde(flatten)]
-    scores: &'a Scores,
-    tuning_trials: Option<u32>,
-    single_best_error_bound: Option<f64>,
-}
-
-impl FoldArgs {
-    pub fn folds(&self, data: &Dataset, global: &Global) -> Result<Folds> {
-        Ok(Folds::of(data, self.repetition, global.seed)?)
-    }
-}
-
-/// Cross-validates, with a tick of `bar` for each fold.
-pub fn evaluate(
-    data: &Dataset,
-    selector: &dyn Selector,
-    folds: &Folds,
-    seed: u64,
-    bar: &ProgressBar,
-) -> Result<Evaluation> {
-    Ok(cross_validate(data, selector, folds, seed, &output::ticking(bar))?)
+    options: EvaluateOptions,
 }
 
 impl Evaluate {
     pub fn run(self, global: &Global) -> Result<()> {
-        let config = self.selector.config()?;
-        self.plans.iter().try_for_each(|path| self.source.check_output(path))?;
-        let data = self.source.dataset()?;
-        let folds = self.folds.folds(&data, global)?;
-        let count = folds.splits().len();
-        let tuner = self.tune.map(|trials| {
-            Tuner::new(config.clone(), Budget { trials: trials as usize, ..Budget::UNLIMITED })
-        });
-        let selector = tuner.as_ref().map_or(&config as &dyn Selector, |tuner| tuner);
-        let result = evaluate(&data, selector, &folds, global.seed, &output::progress("folds", count))?;
-        if let Some(path) = &self.plans {
-            plans::write(path, &data.instances, &data.algorithms, result.plans.iter().enumerate())?;
-        }
-        let bound = error_bound(&data);
-        if global.json {
-            let outcome = Outcome {
-                scenario: &data.name,
-                selector: &config.selector,
-                folds: count,
-                scores: &result.scores,
-                tuning_trials: self.tune,
-                single_best_error_bound: bound,
-            };
-            return output::print_json(&outcome);
-        }
-        let (instances, algorithms) = (data.len(), data.algorithms.len());
-        output::print(format_args!(
-            "{}: {instances} instances, {algorithms} algorithms, {count} folds\n",
-            data.name
-        ))?;
-        let label = self.tune.map_or(config.selector.clone(), |trials| {
-            format!("{}, tuned in {trials} trials", config.selector)
-        });
-        output::print(summary(&data, &label, &result.losses, &result.scores))?;
-        let bound = bound.map(|bound| {
-            format!(
-                "with 95% confidence, this sample's single best is within {} of the true one",
-                figure(bound)
-            )
-        });
-        Ok(bound.into_iter().try_for_each(output::print)?)
+        let result = evaluate(&self.options, &Terminal::default())?;
+        output::result(global.json, &result, || text(&result))
     }
 }
 
-/// How much worse than the truly best algorithm the best on this many instances can be, whatever their distribution.
-/// A quality measure is taken to range over the values seen.
-fn error_bound(data: &Dataset) -> Option<f64> {
-    let (low, high) = data.loss.iter().copied().minmax().into_option()?;
-    let range = data.objective.cutoff().map_or(high - low, |_| data.objective.unsolved());
-    let bound = SampleBound::new(Complexity::Finite(data.algorithms.len() as _), range, 0.95).ok()?;
-    Some(bound.error(data.len() as u64))
+fn text(result: &EvaluateResult) -> String {
+    let mut parts = vec![findings::summary(&result.summary)];
+    parts.extend(
+        result.tuning_trials.map(|trials| format!("It was tuned in {trials} trials inside each fold.")),
+    );
+    parts.extend(
+        result.learning_curve.as_ref().map(|curve| learning_curve(curve, result.summary.setup.objective)),
+    );
+    parts.join("\n\n")
+}
+
+fn learning_curve(curve: &LearningCurve, objective: Objective) -> String {
+    let rows = curve.points.iter().map(|point| {
+        let bounds = point.scores.bounds.as_ref().map(|bounds| bounds.score);
+        let loss = findings::loss(objective, point.scores.score, bounds);
+        vec![
+            format!("{:.0}", point.training_instances),
+            loss,
+            point.gap.map(findings::interval).unwrap_or_default(),
+        ]
+    });
+    let table =
+        sparse_table(&["training instances", &findings::measure(objective), "gap closed [95%]"], rows);
+    let Estimate { value, low, high } = curve.last_doubling.gain;
+    let [value, low, high] = [value, low, high].map(figure);
+    let advice = if curve.more_would_help { "would likely help" } else { "may or may not help" };
+    format!("{table}\n\nMore instances {advice}: the last doubling gained {value} [{low}, {high}].")
 }
 
 /// The selector between the two baselines, and what it gains.

@@ -1,14 +1,17 @@
 //! Results to standard output; notes and progress to standard error.
 
+pub mod findings;
+mod format;
+
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use comfy_table::{CellAlignment, Table, presets};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+pub use self::format::{figure, percent, sparse_table, table};
 use crate::jobs::Monitor;
 
 /// Prints a line of the result. Unlike `println!`, it does not panic on a closed pipe.
@@ -19,6 +22,15 @@ pub fn print(text: impl Display) -> io::Result<()> {
 /// Prints the result as one line of JSON.
 pub fn print_json(value: &impl serde::Serialize) -> anyhow::Result<()> {
     Ok(print(serde_json::to_string(value)?)?)
+}
+
+/// Prints a job's result: as JSON if that is asked for, and else as its `text`.
+pub fn result(
+    json: bool,
+    value: &impl serde::Serialize,
+    text: impl FnOnce() -> String,
+) -> anyhow::Result<()> {
+    if json { print_json(value) } else { Ok(print(text())?) }
 }
 
 /// Tells the user something that is not part of the result.
@@ -61,26 +73,8 @@ pub fn busy<T>(message: impl Into<String>, work: impl FnOnce() -> T) -> T {
     work()
 }
 
-/// Aligned columns: the first `labels` to the left, and numbers after them to the right.
-pub fn table(labels: usize, rows: impl IntoIterator<Item = Vec<String>>) -> String {
-    let mut table = Table::new();
-    table.load_preset(presets::NOTHING).add_rows(rows);
-    for (index, column) in table.column_iter_mut().enumerate() {
-        column.set_padding((0, 2));
-        column.set_cell_alignment(if index < labels { CellAlignment::Left } else { CellAlignment::Right });
-    }
-    table.trim_fmt()
-}
-
-/// A number to about four significant digits.
-pub fn figure(value: f64) -> String {
-    let decimals = if value.is_normal() { (3.0 - value.abs().log10().floor()).clamp(0.0, 9.0) } else { 0.0 };
-    format!("{value:.*}", decimals as usize)
-}
-
 /// Shows a job's stages and notes on standard error. Drop it before printing the result.
 #[derive(Default)]
-#[allow(dead_code)]
 pub struct Terminal(Mutex<Option<ProgressBar>>);
 
 impl Terminal {

@@ -12,9 +12,9 @@ pub mod convert;
 mod error;
 pub mod evaluate;
 pub mod experiment;
-pub mod fetch;
 #[cfg(feature = "live")]
 pub mod features;
+pub mod fetch;
 #[cfg(feature = "live")]
 pub mod init;
 pub mod limits;
