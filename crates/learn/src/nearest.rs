@@ -28,16 +28,16 @@ const CANDIDATES_PER_NEIGHBOUR: usize = 16;
 #[derive(Clone, Debug)]
 pub struct NearestRows {
     /// Cell by cell.
-    rows: Block,
+    rows: RankedRows,
     /// For each cell, the row that its members are nearest to.
-    centres: Block,
+    centres: RankedRows,
     cells: Vec<Range<usize>>,
     width: usize,
 }
 
 /// Rows as ranks, which are a quarter the size of standardised features and give the same order of distances.
 #[derive(Clone, Debug)]
-struct Block {
+struct RankedRows {
     numbers: Vec<usize>,
     /// For each stretch of features, its ranks in every row. Most rows are given up after the first, which then
     /// stays in the cache.
@@ -48,7 +48,7 @@ fn padded(ranks: &[u16]) -> impl Iterator<Item = [i16; STRETCH]> {
     ranks.chunks(STRETCH).map(|ranks| std::array::from_fn(|at| ranks.get(at).map_or(0, |&rank| rank as i16)))
 }
 
-impl Block {
+impl RankedRows {
     fn new<'a>(rows: impl Iterator<Item = (usize, &'a [u16])>, width: usize) -> Self {
         let mut block = Self { numbers: Vec::new(), stretches: vec![Vec::new(); width.div_ceil(STRETCH)] };
         for (number, ranks) in rows {
@@ -106,14 +106,14 @@ impl NearestRows {
 
     fn of(rows: &[&[u16]], width: usize) -> Self {
         let spacing = if rows.len() > EXACT_ROWS { rows.len().div_ceil(CELLS) } else { EXACT_ROWS };
-        let centres = Block::new(rows.iter().copied().step_by(spacing).enumerate(), width);
+        let centres = RankedRows::new(rows.iter().copied().step_by(spacing).enumerate(), width);
         let cell_of: Vec<_> = rows.par_iter().map(|ranks| centres.nearest_of_all(ranks, 1)[0]).collect();
         let order = (0..rows.len()).sorted_by_key(|&row| cell_of[row]).collect_vec();
         let bounds =
             (0..=centres.numbers.len()).map(|cell| order.partition_point(|&row| cell_of[row] < cell));
         Self {
             cells: bounds.tuple_windows().map(|(start, end)| start..end).collect(),
-            rows: Block::new(order.iter().map(|&row| (row, rows[row])), width),
+            rows: RankedRows::new(order.iter().map(|&row| (row, rows[row])), width),
             centres,
             width,
         }

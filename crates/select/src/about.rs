@@ -3,7 +3,7 @@
 use solvefolio_learn::ModelKind;
 use solvefolio_scenario::Dataset;
 
-use crate::settings::{Scope, Setting};
+use crate::settings::{Readers, Setting};
 
 /// What a selector is, and where it applies.
 #[derive(Clone, Copy, Debug)]
@@ -32,10 +32,10 @@ impl About {
     /// Whether `setting` has any effect, with this `model` if the selector takes one.
     pub fn reads(&self, setting: &Setting, model: ModelKind) -> bool {
         self.settings.contains(&setting.name)
-            || match setting.scope {
-                Scope::All => true,
-                Scope::Named => false,
-                Scope::Models(models) => self.settings.contains(&"model") && models.contains(&model),
+            || match setting.readers {
+                Readers::All => true,
+                Readers::Named => false,
+                Readers::Models(models) => self.settings.contains(&"model") && models.contains(&model),
             }
     }
 

@@ -17,7 +17,7 @@ pub struct Setting {
     /// Its values.
     pub domain: Allowed,
     /// Which selectors read it, besides those that name it.
-    pub scope: Scope,
+    pub readers: Readers,
 }
 
 /// The values that a setting takes. Ranges are inclusive.
@@ -42,7 +42,7 @@ pub enum Allowed {
 
 /// Which selectors read a setting.
 #[derive(Clone, Copy, Debug)]
-pub enum Scope {
+pub enum Readers {
     /// Every one.
     All,
     /// Those that name it in [`About::settings`](crate::About::settings).
@@ -59,40 +59,40 @@ const fn real(valid: (f64, f64), search: (f64, f64)) -> Allowed {
     Allowed::Number { whole: false, valid, search: Some(search) }
 }
 
-const fn setting(name: &'static str, domain: Allowed, scope: Scope, help: &'static str) -> Setting {
-    Setting { name, help, domain, scope }
+const fn setting(name: &'static str, domain: Allowed, readers: Readers, help: &'static str) -> Setting {
+    Setting { name, help, domain, readers }
 }
 
-const TREES: Scope = Scope::Models(&[Forest, Boosting, Tree]);
+const TREES: Readers = Readers::Models(&[Forest, Boosting, Tree]);
 
 /// Every setting but the selector's name.
 #[rustfmt::skip]
 pub const SETTINGS: &[Setting] = &[
-    setting("cores", count(1024.0, None), Scope::All,
+    setting("cores", count(1024.0, None), Readers::All,
         "Run this many algorithms or schedules side by side"),
-    setting("keep", count(1e6, Some((2.0, 32.0))), Scope::All,
+    setting("keep", count(1e6, Some((2.0, 32.0))), Readers::All,
         "First pick this many algorithms, greedily for the best virtual best"),
-    setting("presolve", Allowed::Flag, Scope::All,
+    setting("presolve", Allowed::Flag, Readers::All,
         "Run a short static schedule before computing features"),
-    setting("steps", Allowed::Steps, Scope::Named,
+    setting("steps", Allowed::Steps, Readers::Named,
         "Use these feature steps, and those that they require"),
-    setting("filter", count(1e6, Some((4.0, 64.0))), Scope::Named,
+    setting("filter", count(1e6, Some((4.0, 64.0))), Readers::Named,
         "Use only this many of the most informative features"),
-    setting("pca", count(1e6, Some((2.0, 32.0))), Scope::Named,
+    setting("pca", count(1e6, Some((2.0, 32.0))), Readers::Named,
         "Use this many principal components of the features"),
-    setting("impute-censored", Allowed::Flag, Scope::Named,
+    setting("impute-censored", Allowed::Flag, Readers::Named,
         "Learn from estimates of the runtimes of runs that timed out"),
-    setting("algorithm-features", Allowed::Flag, Scope::Named,
+    setting("algorithm-features", Allowed::Flag, Readers::Named,
         "Fit one model for all algorithms, with their features as inputs"),
-    setting("neighbours", count(1e6, Some((3.0, 64.0))), Scope::Named,
+    setting("neighbours", count(1e6, Some((3.0, 64.0))), Readers::Named,
         "How many similar instances to consult"),
-    setting("blur", real((0.25, 2.0), (0.25, 1.2)), Scope::Named,
+    setting("blur", real((0.25, 2.0), (0.25, 1.2)), Readers::Named,
         "How far runtimes may stray from those of similar instances, as the spread of their logarithm"),
-    setting("shrinkage", real((0.0, 1.0), (0.005, 0.4)), Scope::Named,
+    setting("shrinkage", real((0.0, 1.0), (0.005, 0.4)), Readers::Named,
         "The weight of all training instances against the similar ones"),
-    setting("model", Allowed::Choice(ModelKind::VARIANTS), Scope::Named,
+    setting("model", Allowed::Choice(ModelKind::VARIANTS), Readers::Named,
         "The kind of model"),
-    setting("trees", count(1e5, Some((50.0, 400.0))), Scope::Models(&[Forest, Boosting]),
+    setting("trees", count(1e5, Some((50.0, 400.0))), Readers::Models(&[Forest, Boosting]),
         "Trees in a forest, or rounds of boosting"),
     setting("feature-share", real((1e-6, 1.0), (0.05, 1.0)), TREES,
         "The share of the features that a tree's node tries"),
@@ -100,13 +100,13 @@ pub const SETTINGS: &[Setting] = &[
         "The fewest instances in a leaf"),
     setting("max-depth", count(1e6, Some((3.0, 32.0))), TREES,
         "The most splits above a leaf"),
-    setting("learning-rate", real((1e-6, 1.0), (0.02, 0.4)), Scope::Models(&[Boosting]),
+    setting("learning-rate", real((1e-6, 1.0), (0.02, 0.4)), Readers::Models(&[Boosting]),
         "How much of each boosted tree is added"),
-    setting("regularisation", real((1e-6, 1e6), (0.03, 10.0)), Scope::Models(&[Linear, Svm]),
+    setting("regularisation", real((1e-6, 1e6), (0.03, 10.0)), Readers::Models(&[Linear, Svm]),
         "How strongly a linear model or SVM is kept simple"),
-    setting("kernel-width", real((1e-6, 1e6), (0.1, 4.0)), Scope::Models(&[Svm]),
+    setting("kernel-width", real((1e-6, 1e6), (0.1, 4.0)), Readers::Models(&[Svm]),
         "The width of the SVM's kernel, in units of the number of features"),
-    setting("hidden-units", count(4096.0, Some((16.0, 128.0))), Scope::Models(&[Mlp]),
+    setting("hidden-units", count(4096.0, Some((16.0, 128.0))), Readers::Models(&[Mlp]),
         "The hidden units of the neural network"),
 ];
 

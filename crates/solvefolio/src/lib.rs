@@ -62,6 +62,8 @@
 #[cfg(feature = "cli")]
 pub mod cli;
 mod folder;
+#[cfg(feature = "cli")]
+mod host;
 pub mod jobs;
 pub mod library;
 
@@ -73,6 +75,8 @@ pub use solvefolio_scenario::{
 pub use solvefolio_select::{Config, Error, Evaluation, Model, Selector, compare, cross_validate, quietly};
 
 pub use self::folder::{Format, load, load_folder, save};
+#[cfg(feature = "cli")]
+pub use self::host::{act_as_host, exit_as_program};
 
 /// Has the tests run the manual's example.
 #[cfg(doctest)]

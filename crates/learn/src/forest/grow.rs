@@ -4,10 +4,10 @@ use fearless_simd::{Level, Simd, dispatch};
 use ndarray::ArrayView2;
 use rayon::prelude::*;
 
-use super::layout::{LANES, Layout};
+use super::layout::{ColumnLayout, LANES};
 use super::sample::{Sample, Sampler, below};
-use super::split::{GROUP, NodeRows, Split, Splitter};
-use super::tree::{Node, Tree};
+use super::split::{GROUP, NodeRows, NodeSplit, Splitter};
+use super::tree::{Tree, TreeNode};
 use super::{ForestSettings, Splits};
 use crate::{Inputs, Rng};
 
@@ -46,7 +46,7 @@ impl Targets {
 pub struct Seedling<'a> {
     grower: &'a mut Grower,
     settings: &'a ForestSettings,
-    layout: &'a Layout,
+    layout: &'a ColumnLayout,
     random_splits: bool,
     pub rng: Rng,
 }
@@ -58,7 +58,7 @@ struct Grower {
     spare: Vec<Sample>,
     channels: Vec<f32>,
     mean: Vec<f32>,
-    nodes: Vec<Node>,
+    nodes: Vec<TreeNode>,
     pending: Vec<Pending>,
     splitter: Splitter,
 }
@@ -142,7 +142,7 @@ impl Seedling<'_> {
             match split {
                 Some(split) => {
                     let (middle, threshold) = grower.partition(start, end, self.layout, split);
-                    grower.nodes.push(Node::split(self.layout.feature(split.position), threshold));
+                    grower.nodes.push(TreeNode::split(self.layout.feature(split.position), threshold));
                     grower.pending.push(Pending {
                         start: middle,
                         end,
@@ -151,7 +151,7 @@ impl Seedling<'_> {
                     });
                     grower.pending.push(Pending { start, end: middle, depth: depth + 1, parent: None });
                 }
-                None => grower.nodes.push(Node::leaf(leaf(&grower.samples[start..end], &grower.mean))),
+                None => grower.nodes.push(TreeNode::leaf(leaf(&grower.samples[start..end], &grower.mean))),
             }
         }
     }
@@ -164,7 +164,7 @@ impl Seedling<'_> {
         (outputs, stride): (usize, usize),
         weight: f32,
         min_leaf: f32,
-    ) -> Option<Split> {
+    ) -> Option<NodeSplit> {
         let Grower { samples, channels, splitter, .. } = &mut *self.grower;
         let channels = &channels[..(end - start) * stride];
         let node = NodeRows { samples: &samples[start..end], channels, stride, outputs, weight, min_leaf };
@@ -172,7 +172,7 @@ impl Seedling<'_> {
         // All splits of two rows are equally good.
         let wanted =
             if end - start == 2 { 1 } else { (self.settings.feature_share * width as f64 + 1e-9) as usize };
-        let (mut position, mut tried, mut best) = (below(width, &mut self.rng), 0, None::<Split>);
+        let (mut position, mut tried, mut best) = (below(width, &mut self.rng), 0, None::<NodeSplit>);
         while tried < width && (tried < wanted || best.is_none()) {
             let lanes = (if tried < wanted && end - start > 2 { wanted } else { width } - tried).min(LANES);
             let rng = self.random_splits.then_some(&mut self.rng);
@@ -258,7 +258,13 @@ impl Grower {
 
     /// Moves the left samples to the front, without branches. Gives their end, and the rank midway between the sides.
     #[inline(always)]
-    fn partition(&mut self, start: usize, end: usize, layout: &Layout, split: Split) -> (usize, u16) {
+    fn partition(
+        &mut self,
+        start: usize,
+        end: usize,
+        layout: &ColumnLayout,
+        split: NodeSplit,
+    ) -> (usize, u16) {
         let (samples, limit) = (&mut self.samples[start..end], split.threshold as u16);
         let (mut left, mut right) = (0, 0);
         let (mut gap_below, mut gap_above) = (u16::MAX, u16::MAX);

@@ -12,9 +12,9 @@ const MOST_COPIES: usize = 8;
 /// Large data gets fewer copies, to stay near this many ranks in all.
 const RANK_BUDGET: usize = 1 << 25;
 
-pub struct Layouts(Vec<Layout>);
+pub struct Layouts(Vec<ColumnLayout>);
 
-pub struct Layout {
+pub struct ColumnLayout {
     /// The feature at each position. The first ones are repeated at the end, so that windows wrap around.
     features: Vec<u16>,
     ranks: Vec<u16>,
@@ -23,16 +23,16 @@ pub struct Layout {
 impl Layouts {
     pub fn new(ranks: ArrayView2<u16>) -> Self {
         let copies = (RANK_BUDGET / ranks.len().max(1)).clamp(1, MOST_COPIES);
-        Self((0..copies).map(|copy| Layout::new(ranks, copy)).collect())
+        Self((0..copies).map(|copy| ColumnLayout::new(ranks, copy)).collect())
     }
 
     /// Neighbouring trees share a copy, which keeps it in the cache.
-    pub fn for_tree(&self, tree: usize, trees: usize) -> &Layout {
+    pub fn for_tree(&self, tree: usize, trees: usize) -> &ColumnLayout {
         &self.0[tree * self.0.len() / trees]
     }
 }
 
-impl Layout {
+impl ColumnLayout {
     fn new(ranks: ArrayView2<u16>, copy: usize) -> Self {
         let mut order: Vec<u16> = (0..ranks.ncols() as u16).collect();
         order.shuffle(&mut crate::rng(0, copy));

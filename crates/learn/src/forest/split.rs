@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16};
 use rand::Rng as _;
 
-use super::layout::{LANES, Layout};
+use super::layout::{ColumnLayout, LANES};
 use super::sample::Sample;
 use crate::Rng;
 
@@ -33,7 +33,7 @@ pub struct NodeRows<'a> {
 
 /// Rows whose rank at `position` of the layout is at most `threshold` go left.
 #[derive(Clone, Copy)]
-pub struct Split {
+pub struct NodeSplit {
     pub gain: f32,
     pub position: usize,
     pub threshold: f32,
@@ -53,12 +53,12 @@ pub struct Splitter {
 }
 
 /// The best threshold so far in each lane.
-struct Best<S: Simd> {
+struct BestSplit<S: Simd> {
     gain: f32x16<S>,
     threshold: f32x16<S>,
 }
 
-impl<S: Simd> Best<S> {
+impl<S: Simd> BestSplit<S> {
     #[inline(always)]
     fn offer(
         &mut self,
@@ -89,10 +89,10 @@ impl Splitter {
         &mut self,
         simd: S,
         node: &NodeRows,
-        layout: &Layout,
+        layout: &ColumnLayout,
         (start, lanes): (usize, usize),
         rng: Option<&mut Rng>,
-    ) -> Option<Split> {
+    ) -> Option<NodeSplit> {
         let count = node.samples.len();
         let (mut low, mut high) = (f32x16::splat(simd, f32::MAX), f32x16::splat(simd, 0.0));
         for (slot, sample) in self.tile.iter_mut().zip(node.samples) {
@@ -116,7 +116,7 @@ impl Splitter {
         if !low.simd_lt(high).any_true() {
             return None;
         }
-        let mut best = Best { gain: f32x16::splat(simd, -1.0), threshold: low };
+        let mut best = BestSplit { gain: f32x16::splat(simd, -1.0), threshold: low };
         if let Some(rng) = rng {
             let bits: [u64; 4] = [rng.r#gen(), rng.r#gen(), rng.r#gen(), rng.r#gen()];
             let share = f32x16::from_fn(
@@ -136,7 +136,7 @@ impl Splitter {
         }
         let gain = best.gain.reduce_max();
         let lane = best.gain.simd_eq(gain).to_bitmask().trailing_zeros() as usize % LANES;
-        (gain >= 0.0).then(|| Split {
+        (gain >= 0.0).then(|| NodeSplit {
             gain,
             position: start + lane,
             threshold: best.threshold.to_array()[lane],
@@ -150,7 +150,7 @@ impl Splitter {
         node: &NodeRows,
         threshold: f32x16<S>,
         high: f32x16<S>,
-        best: &mut Best<S>,
+        best: &mut BestSplit<S>,
     ) {
         if node.stride == 2 {
             let [[weight, sum]] = self.left_sums(simd, node.channels.chunks(2), [threshold]);
@@ -174,7 +174,7 @@ impl Splitter {
 
     /// Tries each row's ranks as thresholds for one output. Several at once hide how long each addition takes.
     #[inline(always)]
-    fn try_each_row<S: Simd>(&self, simd: S, node: &NodeRows, high: f32x16<S>, best: &mut Best<S>) {
+    fn try_each_row<S: Simd>(&self, simd: S, node: &NodeRows, high: f32x16<S>, best: &mut BestSplit<S>) {
         const AT_ONCE: usize = 4;
         for rows in self.tile[..node.samples.len()].chunks(AT_ONCE) {
             let thresholds: [_; AT_ONCE] = std::array::from_fn(
@@ -220,7 +220,7 @@ impl Splitter {
         node: &NodeRows,
         lanes: usize,
         (low, high): (f32x16<S>, f32x16<S>),
-        best: &mut Best<S>,
+        best: &mut BestSplit<S>,
     ) {
         // Whole ranks per bin. A rank's middle is never near a bin's edge, so rounding cannot misplace it.
         let width = ((high - low + 1.0) * (1.0 / BINS as f32)).ceil();

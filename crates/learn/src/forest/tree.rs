@@ -9,7 +9,7 @@ const LEAF: u16 = u16::MAX;
 
 /// A split or a leaf.
 #[derive(Clone, Copy, Debug)]
-pub struct Node {
+pub struct TreeNode {
     feature: u16,
     /// Ranks up to this go left.
     threshold: u16,
@@ -36,7 +36,7 @@ impl<'de> Deserialize<'de> for Tree {
     }
 }
 
-impl Node {
+impl TreeNode {
     pub fn leaf(payload: u32) -> Self {
         Self { feature: LEAF, threshold: 0, payload }
     }
@@ -51,17 +51,17 @@ impl Node {
 }
 
 impl Tree {
-    pub fn new(nodes: &[Node]) -> Self {
-        let bits = |node: &Node| {
+    pub fn new(nodes: &[TreeNode]) -> Self {
+        let bits = |node: &TreeNode| {
             u64::from(node.feature) | u64::from(node.threshold) << 16 | u64::from(node.payload) << 32
         };
         Self(nodes.iter().map(|node| bits(node).to_le_bytes()).collect())
     }
 
     #[inline(always)]
-    fn node(&self, index: usize) -> Node {
+    fn node(&self, index: usize) -> TreeNode {
         let bits = self.0.get(index).map_or(LEAF.into(), |bytes| u64::from_le_bytes(*bytes));
-        Node { feature: bits as u16, threshold: (bits >> 16) as u16, payload: (bits >> 32) as u32 }
+        TreeNode { feature: bits as u16, threshold: (bits >> 16) as u16, payload: (bits >> 32) as u32 }
     }
 
     /// The payload of the leaf of a row with these ranks.

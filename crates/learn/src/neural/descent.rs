@@ -6,7 +6,7 @@ use ndarray::{ArrayView2, Axis};
 use rand::Rng as _;
 use rand::seq::SliceRandom;
 
-use super::network::{Layer, Network};
+use super::network::{DenseLayer, Network};
 use super::training::Trainer;
 use crate::{Error, Rng, rng};
 
@@ -32,7 +32,7 @@ impl Trainer<'_> {
         &self,
         targets: ArrayView2<f32>,
         inputs: impl Fn(usize, &mut Rng) -> Vec<f32>,
-    ) -> candle_core::Result<Vec<Layer>> {
+    ) -> candle_core::Result<Vec<DenseLayer>> {
         let random = &mut rng(self.seed, 0);
         let layers: Vec<_> =
             self.shapes.iter().map(|&shape| initial(shape, random)).collect::<Result<_, _>>()?;
@@ -60,7 +60,7 @@ impl Trainer<'_> {
             }
         }
         let plain = |[weights, biases]: &[Var; 2]| {
-            Ok(Layer { weights: weights.flatten_all()?.to_vec1()?, biases: biases.to_vec1()? })
+            Ok(DenseLayer { weights: weights.flatten_all()?.to_vec1()?, biases: biases.to_vec1()? })
         };
         layers.iter().map(plain).collect()
     }

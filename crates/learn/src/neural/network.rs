@@ -2,18 +2,18 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::stored::v1::{LayerV1, NetworkV1};
+use crate::stored::v1::{DenseLayerV1, NetworkV1};
 
 /// Maps each run of its inputs to one value per bias. Over one run it is a dense layer; over many, laid
 /// out patch by patch, it is a convolution whose stride is the size of its kernel.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Layer {
+pub(super) struct DenseLayer {
     /// Shape (inputs of a run, outputs), row by row.
     pub weights: Vec<f32>,
     pub biases: Vec<f32>,
 }
 
-impl Layer {
+impl DenseLayer {
     fn apply(&self, values: &[f32]) -> Vec<f32> {
         let rows = self.weights.chunks(self.biases.len().max(1));
         let apply_to_run = |run: &[f32]| {
@@ -30,7 +30,7 @@ impl Layer {
 /// Layers with a rectifier between each two.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Network {
-    pub layers: Vec<Layer>,
+    pub layers: Vec<DenseLayer>,
     /// The targets were centred on these, and all divided by `scale`.
     pub means: Vec<f64>,
     pub scale: f64,
@@ -39,7 +39,7 @@ pub(super) struct Network {
 impl Network {
     /// Whether each layer takes what the one before it gives, from so many `inputs` to so many `outputs`.
     pub fn fits(&self, inputs: usize, outputs: usize) -> bool {
-        let after = |values: usize, Layer { weights, biases }: &Layer| {
+        let after = |values: usize, DenseLayer { weights, biases }: &DenseLayer| {
             let run = weights
                 .len()
                 .checked_div(biases.len())
@@ -67,4 +67,4 @@ pub(super) fn input(standardised: f64) -> f32 {
 }
 
 crate::stored_as!(Network => NetworkV1<'a>, layers, means, scale);
-crate::stored_as!(Layer => LayerV1<'a>, weights, biases);
+crate::stored_as!(DenseLayer => DenseLayerV1<'a>, weights, biases);

@@ -114,13 +114,13 @@ pub(crate) struct GreyV1 {
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct NetworkV1<'a> {
-    pub(crate) layers: Vec<LayerV1<'a>>,
+    pub(crate) layers: Vec<DenseLayerV1<'a>>,
     pub(crate) means: Cow<'a, [f64]>,
     pub(crate) scale: f64,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct LayerV1<'a> {
+pub(crate) struct DenseLayerV1<'a> {
     pub(crate) weights: Cow<'a, [f32]>,
     pub(crate) biases: Cow<'a, [f32]>,
 }
