@@ -114,7 +114,46 @@ fn root(joined: &[usize], mut label: usize) -> usize {
 
 #[cfg(test)]
 mod tests {
+    use ndarray::Array2;
+
     use super::*;
+    use crate::{FeatureTable, Instances, Objective, Observations, Observed};
+
+    /// 60 instances with two features, and a runtime for one algorithm.
+    fn data(features: impl Fn(usize) -> [f64; 2], runtime: impl Fn(usize) -> f64) -> Dataset {
+        let names = (0..60).map(|row| format!("{row:02}")).collect_vec();
+        let mut instances = Instances::new(&names, &FeatureTable::default());
+        instances.values = Array2::from_shape_fn((60, 2), |(row, column)| features(row)[column]);
+        let runs = Observations::from_fn(60, 1, |row, _| Some(Observed::Solved(runtime(row))));
+        Dataset::from_runs(instances, vec!["a".into()], Objective::Runtime { cutoff: 100.0, penalty: 10.0 }, runs)
+    }
+
+    #[test]
+    fn copies_share_a_fold_even_if_their_runs_differ() {
+        let data = data(|row| [(row % 20) as f64, (row % 20) as f64 / 7.0], |row| row as f64);
+        assert_eq!(copies(&data), (0..20).map(|row| vec![row, row + 20, row + 40]).collect_vec());
+        let folds = Folds::of(&data, 1, 1).unwrap();
+        assert!((0..40).all(|row| folds.labels()[row] == folds.labels()[row + 20]));
+    }
+
+    #[test]
+    fn coarse_or_missing_features_make_no_copies() {
+        let own = |row| row as f64;
+        assert!(copies(&data(|row| [(row % 3) as f64; 2], |row| (row % 3) as f64)).is_empty());
+        assert!(copies(&data(|row| [(row % 5) as f64, (row % 6) as f64], own)).is_empty());
+        assert!(copies(&data(|row| [if row < 9 { f64::NAN } else { own(row) }; 2], |_| 1.0)).is_empty());
+        // One feature is too little evidence, unless the runs agree too.
+        let size = |row: usize| [(row % 30) as f64, 0.0];
+        assert!(copies(&data(size, own)).is_empty());
+        assert_eq!(copies(&data(size, |row| (row % 30) as f64)).len(), 30);
+    }
+
+    #[test]
+    fn a_copy_joins_two_families() {
+        let mut data = data(|row| [(row % 59) as f64; 2], |_| 1.0);
+        data.groups = (0..60).map(|row| (row / 10).to_string()).collect();
+        assert_eq!(units(&data).into_iter().dedup().collect_vec(), [0, 1, 2, 3, 4, 0]);
+    }
 
     #[test]
     fn groups_stay_together_and_folds_are_even() {

@@ -197,3 +197,97 @@ pub(super) fn holm(p_values: &[f64]) -> Vec<f64> {
     }
     corrected
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn known(gains: impl IntoIterator<Item = f64>) -> Vec<[f64; 2]> {
+        gains.into_iter().map(|gain| [gain; 2]).collect()
+    }
+
+    fn independent(instances: usize, seeds: usize, seed: u64) -> Resampler {
+        Resampler::new(&Vec::from_iter(0..instances), seeds, seed)
+    }
+
+    /// Small differences, with a few as large as those that timeouts make.
+    fn worked_example() -> Vec<f64> {
+        let gain = |i: i32| i * 37 % 101 - 40 + 900 * (i32::from(i % 25 == 0) - i32::from(i == 13));
+        (0..200).map(|i| f64::from(gain(i))).collect()
+    }
+
+    // The expected values are SciPy 1.17's, from `permutation_test((gains,), np.mean, permutation_type="samples")`
+    // and `bootstrap(..., method="percentile")`, exact or with at least 100,000 resamples.
+    #[test]
+    fn p_values_agree_with_scipy() {
+        let few = [12.0, -3.0, 40.0, 7.0, 0.0, 990.0, -15.0, 22.0, 5.0, 31.0, -2.0, 9.0];
+        assert_eq!(independent(12, 1, 1).p_value(&vec![known(few)]), 0.0390625);
+        assert_eq!(independent(12, 1, 1).p_value(&vec![known(few.map(|gain| -gain))]), 0.0390625);
+        let p_value = independent(200, 1, 1).p_value(&vec![known(worked_example())]);
+        assert!((p_value - 0.00113).abs() < 0.0007, "{p_value}");
+    }
+
+    #[test]
+    fn intervals_agree_with_scipy() {
+        let resampler = independent(200, 1, 1);
+        let gain = resampler.bootstrap(&vec![known(worked_example())]);
+        let Estimate { low, high, .. } = gain.estimate(41.545).unwrap();
+        assert!((gain.0[0][0] - 41.545).abs() < 1e-9);
+        assert!((low - 16.93).abs() < 2.5 && (high - 69.10).abs() < 2.5, "{low} to {high}");
+        let gap = resampler.bootstrap(&vec![known(worked_example().iter().map(|gain| gain.abs() + 20.0))]);
+        let Estimate { low, high, .. } = gain.share_of(&gap).estimate(0.486).unwrap();
+        assert!((low - 0.237).abs() < 0.025 && (high - 0.657).abs() < 0.025, "{low} to {high}");
+    }
+
+    #[test]
+    fn holm_multiplies_by_the_tests_that_are_left() {
+        assert_eq!(holm(&[0.25, 0.015625, 0.75, 0.0625, 0.0625]), [0.5, 0.078125, 0.75, 0.25, 0.25]);
+        assert_eq!(holm(&[0.75, 0.625]), [1.0, 1.0]);
+    }
+
+    /// The share of 1,000 trials in which two equally good solvers differ by the test. Each of 40 draws of their
+    /// PAR10 stands for `copies` instances, which `units` label.
+    fn false_alarms(copies: usize, units: &[usize]) -> f64 {
+        let rejects = |&trial: &usize| {
+            let mut rng = rng(7, trial);
+            let mut loss = || if rng.gen_bool(0.2) { 1000.0 } else { rng.gen_range(0.0..100.0) };
+            let gains = known((0..40).flat_map(|_| vec![loss() - loss(); copies]));
+            Resampler::new(units, 1, trial as u64).p_value(&vec![gains]) < LEVEL
+        };
+        (0..1000).filter(rejects).count() as f64 / 1000.0
+    }
+
+    #[test]
+    fn without_a_difference_the_test_rejects_as_often_as_its_level_says() {
+        let families = (0..160).map(|row| row / 4).collect_vec();
+        let rate = false_alarms(4, &families);
+        assert!((0.035..0.065).contains(&rate), "{rate}");
+        assert!(false_alarms(4, &Vec::from_iter(0..160)) > 0.2, "members of a family are not independent");
+    }
+
+    #[test]
+    fn intervals_cover_what_the_seeds_disagree_on() {
+        let gains = [-1.0, 1.0, 2.0, 3.0, 5.0].map(|gain| known([gain; 50])).to_vec();
+        let Estimate { low, high, .. } = independent(50, 5, 1).bootstrap(&gains).estimate(2.0).unwrap();
+        assert!(low < 0.5 && high > 3.5, "{low} to {high}");
+    }
+
+    #[test]
+    fn unknown_runs_widen_the_interval_and_speak_against_a_difference() {
+        let resampler = independent(30, 1, 1);
+        let mut gains = vec![known([1.0; 30])];
+        assert!(resampler.p_value(&gains) < 0.001);
+        gains[0][..10].fill([-5.0, 5.0]);
+        let Estimate { low, high, .. } = resampler.bootstrap(&gains).estimate(1.0).unwrap();
+        assert!(low < -1.0 && high > 7.0 / 3.0);
+        assert_eq!(resampler.p_value(&gains), 1.0);
+    }
+
+    #[test]
+    fn pooling_many_instances_keeps_the_width_of_the_interval() {
+        // Gains of ±1 have a standard error of 1 / √n.
+        let gains = vec![known((0..40_000).map(|row| f64::from(row % 2 * 2 - 1)))];
+        let Estimate { low, high, .. } = independent(40_000, 1, 1).bootstrap(&gains).estimate(0.0).unwrap();
+        assert!(((high - low) / (2.0 * 1.96 / 200.0) - 1.0).abs() < 0.1, "{low} to {high}");
+    }
+}
