@@ -1,4 +1,4 @@
-//! Numbers and names as a reader wants to see them.
+//! Numbers and lists as a reader wants to see them.
 
 use itertools::Itertools;
 
@@ -34,6 +34,23 @@ pub fn percent(share: f64) -> String {
     format!("{:.*}%", decimals, tenths / 10.0).replace('-', "−")
 }
 
+/// A count of instances, which repetitions can make an expected number.
+pub fn expected(count: f64) -> String {
+    let text = format!("{:.1}", count + 0.0);
+    text.trim_end_matches(".0").into()
+}
+
+/// A p-value, to the three decimals that resampling can give.
+pub fn p_value(value: f64) -> String {
+    if value < 0.001 { "<0.001".into() } else { format!("{value:.3}") }
+}
+
+/// `text` as it starts a sentence or a cell.
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 /// `a, b and c`.
 pub fn and_list(items: &[impl AsRef<str>]) -> String {
     match items {
@@ -46,16 +63,6 @@ pub fn and_list(items: &[impl AsRef<str>]) -> String {
 /// `1 instance`, `2 instances`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// At most `most` characters. Names of solvers and files often differ only at their ends, so both are kept.
-pub fn shortened(name: &str, most: usize) -> String {
-    let letters = name.chars().collect_vec();
-    if letters.len() <= most {
-        return name.into();
-    }
-    let tail = most * 2 / 5;
-    letters[..most - tail - 1].iter().chain(&['…']).chain(&letters[letters.len() - tail..]).collect()
 }
 
 /// `text` on one line. XML cannot hold control characters, and a line break would end a table's row.

@@ -4,42 +4,52 @@
 
 mod analysis;
 mod format;
+mod label;
 mod page;
 mod plot;
+mod reading;
 mod regret;
+mod scoreboard;
 mod sections;
 mod study;
 mod survey;
 mod table;
+mod terms;
 #[cfg(test)]
 mod tests;
 
 use itertools::Itertools;
 pub use solvefolio_select::Error;
+use solvefolio_select::experiment::compare;
 
 pub use self::page::Report;
 pub use self::regret::regret_plot;
+pub use self::scoreboard::comparison_latex;
 pub use self::study::Study;
-use self::survey::Survey;
+use self::survey::{Evaluated, Survey};
 
 impl Report {
     /// Analyses `studies`. Several are also compared with each other.
     pub fn new(studies: &[Study], seed: u64) -> Result<Self, Error> {
-        let losses = studies.iter().map(|study| {
-            let named =
-                study.evaluations.iter().map(|(name, evaluation)| (name.as_str(), &evaluation.losses));
-            (&study.data, named.collect())
-        });
-        let comparison = solvefolio_select::compare(&losses.collect_vec(), seed);
+        let comparison = compare(studies.iter().filter_map(Study::experiment), seed);
+        let mut findings = comparison.scenarios.iter();
         let is_alone = studies.len() == 1;
-        let chapters = studies.iter().zip(&comparison.scenarios).zip(1..).map(|((study, row), number)| {
+        let mut chapters = Vec::new();
+        let mut abstracts = Vec::new();
+        for (study, number) in studies.iter().zip(1..) {
             let prefix = if is_alone { String::new() } else { file_prefix(number, &study.data.name) };
-            sections::chapter(&Survey::new(study, row, seed)?, prefix)
-        });
+            let evaluated = study
+                .experiment()
+                .and_then(|experiment| Some(Evaluated { experiment, findings: findings.next()? }));
+            let survey = Survey::new(study, evaluated, prefix, seed)?;
+            chapters.push(sections::chapter(&survey)?);
+            abstracts.push(sections::Abstract::of(&survey));
+        }
         Ok(Self {
             title: studies.iter().map(|study| &study.data.name).join(", "),
-            overview: sections::overview(&comparison).filter(|_| !is_alone),
-            chapters: chapters.try_collect()?,
+            overview: (!is_alone).then(|| sections::overview(&comparison, &abstracts)),
+            chapters,
+            comparison,
             seed,
         })
     }

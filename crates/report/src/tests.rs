@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use solvefolio_scenario::table::{Goal, Sheet, Tables};
-use solvefolio_scenario::{Folds, Scoring};
+use solvefolio_scenario::{Folds, Measure, RunRecord, Scenario, Scoring, Status};
 use solvefolio_select::{Config, quietly};
 
 use super::*;
@@ -40,9 +40,10 @@ fn report(studies: &[Study]) -> Report {
 #[test]
 fn a_telling_feature_makes_selection_pay() {
     let report = report(&[study(Goal::Runtime(100.0), complementary, Some(|row| row / 20))]);
-    let verdict = "Selection pays here: the regression selector takes PAR10 from 30.00 s to 13.67 s.";
-    assert_eq!(report.verdicts(), [verdict]);
-    assert!(report.html().contains("Most telling: size"));
+    assert!(report.verdicts()[0].starts_with("Selection pays here"));
+    let page = report.html();
+    assert!(page.contains("<strong>13.67 s</strong> PAR10 over all instances; the single best has 30.00 s"));
+    assert!(page.contains("Most telling: size"));
 }
 
 #[test]
@@ -67,8 +68,13 @@ fn runs_alone_give_the_bound_and_the_solver_analysis() {
 #[test]
 fn a_dominant_solver_leaves_nothing_to_gain() {
     for runs in [|_| "1,2", |_| "100,100", |_| "0,0"] {
-        let report = report(&[study(Goal::Runtime(100.0), runs, Some(|row| row))]);
-        assert_eq!(report.verdicts(), ["Selection cannot pay here: no solver beats fast on any instance."]);
+        for feature in [None, Some(std::convert::identity as fn(usize) -> usize)] {
+            let verdict = &report(&[study(Goal::Runtime(100.0), runs, feature)]).verdicts()[0];
+            assert!(
+                verdict.starts_with("Selection cannot pay here") && verdict.contains("fast"),
+                "{verdict}"
+            );
+        }
     }
 }
 
@@ -83,5 +89,78 @@ fn several_scenarios_are_ranked_together() {
     );
     let names = report.files().into_iter().map(|(name, _)| name).collect_vec();
     assert!(names.iter().all_unique() && names.contains(&"2-toy-cactus.svg".into()));
-    assert_eq!(names[0], "critical-difference.svg");
+    assert!(names.contains(&"critical-difference.svg".into()));
+}
+
+fn file(report: &Report, name: &str) -> String {
+    report.files().into_iter().find(|file| file.0 == name).expect(name).1
+}
+
+#[test]
+fn the_overview_keeps_a_selector_that_one_scenario_lacks() {
+    let mut studies = [0, 1].map(|_| study(Goal::Runtime(100.0), complementary, Some(|row| row / 20)));
+    let folds = Folds::of(studies[1].data(), 1, 1).unwrap();
+    studies[1].evaluate("own", &Config::named("single-best"), &folds, 1, &quietly).unwrap();
+    let report = report(&studies);
+    let rows = "| toy | 100% | – |\n| toy | 100% | 0% |\n| Mean | 100% | – |\n";
+    assert!(file(&report, "scenarios.md").ends_with(rows));
+    assert!(report.html().contains("Means and ranks leave out own"));
+    let latex = comparison_latex(report.comparison());
+    assert!(latex.contains("toy & 30.00 & 30.00 & \\textbf{13.67} & 30.00 & 13.67 \\\\"), "{latex}");
+}
+
+#[test]
+fn selectors_on_other_folds_are_not_compared() {
+    let mut study = study(Goal::Runtime(100.0), complementary, Some(|row| row));
+    let other = Folds::of(study.data(), 1, 2).unwrap();
+    assert!(study.evaluate("knn", &Config::named("knn"), &other, 1, &quietly).is_err());
+}
+
+/// Three instances. `a` is repeated on the first, capped on the second and not run on the third.
+fn messy() -> Study {
+    let runs = [
+        (0, 0, 1, 10.0, Status::Ok),
+        (0, 0, 2, 3.0, Status::Memout),
+        (0, 1, 1, 60.0, Status::Ok),
+        (1, 0, 1, 40.0, Status::Capped),
+        (1, 1, 1, 30.0, Status::Ok),
+        (2, 1, 1, 90.0, Status::Ok),
+    ];
+    let runs = runs.map(|(instance, algorithm, repetition, value, status)| RunRecord {
+        instance,
+        algorithm,
+        repetition,
+        values: [value].into(),
+        status,
+    });
+    let scenario = Scenario {
+        instances: ["x", "y", "z"].map(String::from).into(),
+        algorithms: ["a", "b"].map(String::from).into(),
+        measures: vec![Measure { name: "time".into(), runtime: true, maximize: false }],
+        cutoff: Some(100.0),
+        runs: runs.into(),
+        ..Scenario::default()
+    };
+    Study::new(&scenario, &Scoring::default()).unwrap()
+}
+
+#[test]
+fn no_figure_rests_on_a_run_that_was_not_made() {
+    let report = report(&[messy()]);
+    // At best `a` scores (505 + 40 + 0) / 3, and at worst (505 + 1000 + 1000) / 3. `b` may lose the third instance.
+    let rows = "| b | 60.0 | 60.0 | 60.0 | 3 | 3 | 0 | 0 | 2 |\n| a | 181.7 | 835.0 | 505.0 | 1 | 0.5 | 1 | 1 | 0 |\n";
+    let solvers = file(&report, "solvers.md").replace(".00 ", ".0 ");
+    assert!(solvers.ends_with(rows), "{solvers}");
+    assert!(
+        report.verdicts()[0]
+            .ends_with("the best solver scores 60.00 s, and the virtual best 30.00 to 60.00 s.")
+    );
+    assert!(report.files().iter().all(|(name, _)| name != "shapley.svg" && name != "correlation.svg"));
+    let page = report.html();
+    assert!(page.contains("missing for 1 of 6 pairs") && page.contains("1 run was capped"));
+    assert!(
+        ["solved in 50%", "out of memory", "capped at 40.0", "not run"]
+            .iter()
+            .all(|words| page.contains(words))
+    );
 }

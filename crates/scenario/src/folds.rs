@@ -125,7 +125,12 @@ mod tests {
         let mut instances = Instances::new(&names, &FeatureTable::default());
         instances.values = Array2::from_shape_fn((60, 2), |(row, column)| features(row)[column]);
         let runs = Observations::from_fn(60, 1, |row, _| Some(Observed::Solved(runtime(row))));
-        Dataset::from_runs(instances, vec!["a".into()], Objective::Runtime { cutoff: 100.0, penalty: 10.0 }, runs)
+        Dataset::from_runs(
+            instances,
+            vec!["a".into()],
+            Objective::Runtime { cutoff: 100.0, penalty: 10.0 },
+            runs,
+        )
     }
 
     #[test]

@@ -10,8 +10,6 @@ pub struct Contribution {
     pub marginal: f64,
     /// What it adds on average over all orders in which the solvers could join.
     pub shapley: f64,
-    /// The instances on which it is better than every other.
-    pub wins: Vec<usize>,
 }
 
 /// One contribution per column of `loss`. With no solver at all, instance `row` loses `nothing[row]`.
@@ -22,15 +20,16 @@ pub fn contributions(loss: &Array2<f64>, nothing: &[f64]) -> Vec<Contribution> {
     let mut contributions = vec![Contribution::default(); loss.ncols()];
     let weight = 1.0 / loss.nrows() as f64;
     for (row, losses) in loss.rows().into_iter().enumerate() {
-        let order = (0..losses.len()).sorted_by(|&a, &b| losses[a].total_cmp(&losses[b])).collect_vec();
-        let (mut next, mut share) = (nothing[row], 0.0);
+        let order =
+            (0..losses.len()).sorted_unstable_by(|&a, &b| losses[a].total_cmp(&losses[b])).collect_vec();
+        let mut next = nothing[row];
+        let mut share = 0.0;
         for (rank, &solver) in order.iter().enumerate().rev() {
             let step = weight * (next - losses[solver]);
             share += step / (rank + 1) as f64;
             contributions[solver].shapley += share;
-            if rank == 0 && step > 0.0 {
+            if rank == 0 {
                 contributions[solver].marginal += step;
-                contributions[solver].wins.push(row);
             }
             next = losses[solver];
         }
@@ -40,18 +39,26 @@ pub fn contributions(loss: &Array2<f64>, nothing: &[f64]) -> Vec<Contribution> {
 
 #[cfg(test)]
 mod tests {
+    use rand::Rng;
+
     use super::*;
-    use crate::analysis::{mean_of_best, random_losses};
+
+    /// With no member, 100.
+    fn mean_of_best(loss: &Array2<f64>, members: &[usize]) -> f64 {
+        let rows = loss.rows().into_iter();
+        let best = rows.map(|row| members.iter().map(|&solver| row[solver]).fold(100.0, f64::min));
+        best.sum::<f64>() / loss.nrows() as f64
+    }
 
     #[test]
     fn the_formula_agrees_with_all_orders_of_joining() {
         for seed in 0..10 {
-            let loss = random_losses(12, 5, seed);
-            let value = |members: &[usize]| mean_of_best(&loss, members).min(100.0);
+            let mut rng = solvefolio_learn::rng(seed, 0);
+            let loss = Array2::from_shape_simple_fn((12, 5), || f64::from(rng.gen_range(0..10_u8).pow(2)));
             for (solver, found) in contributions(&loss, &[100.0; 12]).into_iter().enumerate() {
                 let added = |order: Vec<usize>| {
                     let place = order.iter().position(|&other| other == solver).unwrap();
-                    value(&order[..place]) - value(&order[..=place])
+                    mean_of_best(&loss, &order[..place]) - mean_of_best(&loss, &order[..=place])
                 };
                 let shapley = (0..5).permutations(5).map(added).sum::<f64>() / 120.0;
                 let last = (0..5).filter(|&other| other != solver).chain([solver]).collect();

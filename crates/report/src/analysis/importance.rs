@@ -54,19 +54,21 @@ fn added_errors(
     test: &[usize],
     seed: u64,
 ) -> Result<(f64, Vec<f64>), Error> {
-    let (mut saved, mut added) = (0.0, vec![0.0; values.ncols()]);
+    let mut saved = 0.0;
+    let mut added = vec![0.0; values.ncols()];
     if train.is_empty() {
         return Ok((saved, added));
     }
-    let (seen, wanted) = (values.select(Axis(0), train), targets.select(Axis(0), train));
+    let seen = values.select(Axis(0), train);
+    let wanted = targets.select(Axis(0), train);
     let mut inputs = Inputs::new(seen.view())?;
     if inputs.width() > MOST_FEATURES {
         inputs = Inputs::of_columns(seen.view(), &most_informative(&inputs, wanted.view(), MOST_FEATURES))?;
     }
     let settings = ForestSettings { trees: 24, min_leaf: 3, ..ForestSettings::default() };
     let forest = Forest::fit(&inputs, wanted.view(), None, &settings, seed);
-    let (columns, mean) =
-        (inputs.encoder().columns(), wanted.mean_axis(Axis(0)).unwrap_or_default().to_vec());
+    let columns = inputs.encoder().columns();
+    let mean = wanted.mean_axis(Axis(0)).unwrap_or_default().to_vec();
     // The rows are in random order, so taking a value from the next one shuffles it.
     for (&row, &donor) in test.iter().circular_tuple_windows() {
         let miss = |predicted: &[f64]| {

@@ -6,8 +6,9 @@ use itertools::Itertools;
 
 /// Each value's rank, from 1 for the lowest. Equal values share the mean of their ranks.
 pub fn ranks(values: &[f64]) -> Vec<f64> {
-    let order = (0..values.len()).sorted_by(|&a, &b| values[a].total_cmp(&values[b])).collect_vec();
-    let (mut ranks, mut below) = (vec![0.0; values.len()], 0);
+    let order = (0..values.len()).sorted_unstable_by(|&a, &b| values[a].total_cmp(&values[b])).collect_vec();
+    let mut ranks = vec![0.0; values.len()];
+    let mut below = 0;
     for equal in order.chunk_by(|&a, &b| values[a] == values[b]) {
         equal.iter().for_each(|&index| ranks[index] = below as f64 + (equal.len() + 1) as f64 / 2.0);
         below += equal.len();
@@ -17,10 +18,15 @@ pub fn ranks(values: &[f64]) -> Vec<f64> {
 
 /// The critical difference of Nemenyi's test at the 5% level.
 pub fn critical_difference(selectors: usize, scenarios: usize) -> f64 {
-    let (mut low, mut high) = (0.0_f64, 10.0);
+    let mut low = 0.0_f64;
+    let mut high = 10.0;
     for _ in 0..30 {
         let middle = low.midpoint(high);
-        (low, high) = if range_within(middle, selectors) < 0.95 { (middle, high) } else { (low, middle) };
+        if range_within(middle, selectors) < 0.95 {
+            low = middle;
+        } else {
+            high = middle;
+        }
     }
     high / SQRT_2 * ((selectors * (selectors + 1)) as f64 / (6 * scenarios) as f64).sqrt()
 }

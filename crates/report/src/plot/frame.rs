@@ -1,10 +1,13 @@
 //! Two axes with their grid, ticks and labels.
 
+use serde::Serialize;
+
 use super::canvas::{Anchor, Canvas, Point, Stroke};
-use super::{GRID, MUTED, Scale};
+use super::scale::Scale;
+use super::style::{GRID, MUTED};
 
 /// The room that ticks and a label take left of and below a frame.
-pub const MARGIN: Point = (64.0, 44.0);
+pub const MARGIN: Point = (64.0, 46.0);
 
 /// A scale, and what it measures.
 #[derive(Clone)]
@@ -26,7 +29,7 @@ impl Axis {
 
     /// For an axis of `length` pixels.
     fn ticks(&self, length: f64) -> Vec<(f64, String)> {
-        let ticks = self.scale.ticks((length / 48.0).clamp(2.5, 10.0)).into_iter();
+        let ticks = self.scale.ticks((length / 56.0).clamp(2.5, 10.0)).into_iter();
         if !self.counts {
             return ticks.collect();
         }
@@ -36,7 +39,7 @@ impl Axis {
 }
 
 /// The part of a canvas that data is drawn in.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize)]
 pub struct Frame {
     pub corner: Point,
     pub size: Point,
@@ -57,7 +60,7 @@ impl Frame {
         }
         canvas.line([self.at(0.0, 0.0), self.at(1.0, 0.0)], Stroke::solid(MUTED, 1.0));
         let (x, y) = self.at(0.5, 0.0);
-        canvas.group(r#"class="x-label""#, |canvas| canvas.text((x, y + 33.0), Anchor::Middle, &axis.label));
+        canvas.group(r#"class="x-label""#, |canvas| canvas.text((x, y + 35.0), Anchor::Middle, &axis.label));
     }
 
     pub fn draw_axes(self, canvas: &mut Canvas, x_axis: &Axis, y_axis: &Axis) {
@@ -71,6 +74,6 @@ impl Frame {
         canvas.line([self.at(0.0, 0.0), self.at(0.0, 1.0)], Stroke::solid(MUTED, 1.0));
         let (x, y) = self.at(0.0, 0.5);
         canvas
-            .group(r#"class="y-label""#, |canvas| canvas.text((x - 54.0, y), Anchor::Upright, &y_axis.label));
+            .group(r#"class="y-label""#, |canvas| canvas.text((x - 55.0, y), Anchor::Upright, &y_axis.label));
     }
 }

@@ -2,24 +2,105 @@
 
 use itertools::Itertools;
 
-use super::canvas::{self, Anchor, Canvas, Point, Stroke};
+use super::canvas::{Anchor, Canvas, Point, Stroke, Svg, text_width, widest};
+use super::cloud::{Cloud, Mark, Series};
 use super::frame::Frame;
-use super::{GREY, GRID, MUTED, PALETTE, Scale, WIDE};
-use crate::format::shortened;
+use super::legend::Legend;
+use super::scale::Scale;
+use super::style::{GREY, GRID, MUTED, PALETTE, WIDE};
+use crate::label::Label;
 
-/// Markers closer than this many pixels to another of their region would only hide it.
-const MARKER_SPACING: f64 = 3.0;
-
-/// The instances that one solver wins.
-pub struct Region<'a> {
-    pub name: &'a str,
-    pub rows: Vec<usize>,
+/// The instances that some solvers win.
+pub struct Region {
+    pub label: Label,
+    /// None stands for no winner.
+    pub winners: Vec<Option<usize>>,
 }
 
-fn placed(points: &[Point], frame: Frame) -> Vec<Point> {
-    let (x, y) = (Scale::linear(points.iter().map(|p| p.0)), Scale::linear(points.iter().map(|p| p.1)));
-    let inset = |share: f64| 0.03 + 0.94 * share;
-    points.iter().map(|point| frame.at(inset(x.share(point.0)), inset(y.share(point.1)))).collect()
+/// Where each instance lies, and who wins it.
+pub struct Map<'a> {
+    /// Both coordinates go from 0 to 1.
+    pub points: &'a [Point],
+    pub winners: &'a [Option<usize>],
+}
+
+impl Map<'_> {
+    /// One map, on which the `marked` regions have a colour and shape, and the two `plain` ones are grey.
+    pub fn draw(&self, marked: &[Region], plain: &[Region; 2], width: f64) -> Svg {
+        let marks = (0..marked.len()).map(|index| Mark::shaped(PALETTE[index], index));
+        let marks = marks.chain([Mark::round(MUTED, 3.5), Mark::round(GREY, 3.5)]);
+        let regions = marked.iter().chain(plain).zip(marks);
+        let regions = regions.filter(|(region, _)| self.within(region).next().is_some()).collect_vec();
+        let labels = regions.iter().map(|(region, _)| self.counted(region)).collect_vec();
+        let height = if width < WIDE { 350.0 } else { 520.0 };
+        let legend = Legend::new(labels.iter(), 18.0, width, height);
+        let frame = Frame { corner: (26.0, 4.0), size: (legend.plot_width - 28.0, height - 34.0) };
+
+        let mut canvas = Canvas::new(width, legend.height);
+        outline(&mut canvas, frame);
+        canvas.text((frame.at(0.5, 0.0).0, height - 16.0), Anchor::Middle, "First principal component");
+        canvas.text((12.0, frame.at(0.0, 0.5).1), Anchor::Upright, "Second principal component");
+        canvas.group(r#"fill-opacity=".85""#, |canvas| {
+            // The smaller regions go on top of the larger ones, and all of them on top of the grey.
+            let (coloured, grey) = regions.split_at(marked.len());
+            for (region, mark) in grey.iter().rev().chain(coloured) {
+                cloud(frame, *mark, Some(region)).draw(canvas, self.within(region));
+            }
+        });
+        for (((_, mark), label), (x, y)) in regions.iter().zip(&labels).zip(legend.places) {
+            mark.draw(&mut canvas, (x + 6.0, y));
+            canvas.label((x + 18.0, y), Anchor::Start, label);
+        }
+        canvas.finish()
+    }
+
+    /// A small copy of the map for each region, which needs no colours however many there are.
+    pub fn draw_each(&self, regions: &[Region], width: f64) -> Svg {
+        const HEIGHT: f64 = 136.0;
+        let labels = regions.iter().map(|region| self.counted(region)).collect_vec();
+        let columns = ((width / widest(&labels).max(150.0)) as usize).max(2);
+        let pitch = (width / columns as f64).floor();
+        let top = if widest(&labels) > pitch { 38.0 } else { 24.0 };
+        let frame = Frame { corner: (3.0, top), size: (pitch - 8.0, HEIGHT - top - 6.0) };
+        let mut crowd = Canvas::part();
+        outline(&mut crowd, frame);
+        cloud(frame, Mark::round(GRID, 4.0), None).draw(&mut crowd, self.points.iter().copied());
+
+        let mut canvas = Canvas::new(width, HEIGHT * regions.len().div_ceil(columns) as f64);
+        for (index, (region, label)) in regions.iter().zip(&labels).enumerate() {
+            let x = pitch * (index % columns) as f64;
+            let y = HEIGHT * (index / columns) as f64;
+            canvas.group(&format!(r#"transform="translate({x} {y})""#), |canvas| {
+                canvas.hinted(&label.full, |canvas| heading(canvas, &label.short, pitch));
+                canvas.paste(&crowd);
+                cloud(frame, Mark::round(PALETTE[0], 4.0), Some(region)).draw(canvas, self.within(region));
+            });
+        }
+        canvas.finish()
+    }
+
+    fn within(&self, region: &Region) -> impl Iterator<Item = Point> {
+        let points = self.points.iter().zip(self.winners);
+        points.filter(|(_, winner)| region.winners.contains(winner)).map(|(&point, _)| point)
+    }
+
+    fn counted(&self, region: &Region) -> Label {
+        let count = self.within(region).count();
+        Label { full: region.label.full.clone(), short: format!("{} ({count})", region.label.short) }
+    }
+}
+
+fn cloud(frame: Frame, mark: Mark, region: Option<&Region>) -> Cloud<'_> {
+    // The scale reaches a little beyond the points, so that none lies on the outline.
+    let scale = Scale::linear([-0.03, 1.03]);
+    Cloud {
+        x: Series::Map(0),
+        y: Series::Map(1),
+        scale,
+        frame,
+        mark,
+        winners: region.map(|r| &r.winners[..]),
+    }
 }
 
 fn outline(canvas: &mut Canvas, frame: Frame) {
@@ -27,69 +108,11 @@ fn outline(canvas: &mut Canvas, frame: Frame) {
     canvas.line(corners.map(|(x, y)| frame.at(x, y)), Stroke::solid(GREY, 1.0));
 }
 
-/// One map, on which the first few `regions` have a colour and shape. `unclaimed` are in no region.
-pub fn instance_map(points: &[Point], names: &[String], regions: &[Region], unclaimed: &Region) -> String {
-    let (marked, others) = regions.split_at(regions.len().min(PALETTE.len()));
-    let others =
-        Region { name: "another solver", rows: others.iter().flat_map(|r| r.rows.clone()).collect() };
-    let legend_width = canvas::widest(marked.iter().chain([&others, unclaimed]).map(|r| r.name)) + 84.0;
-    let frame = Frame { corner: (26.0, 4.0), size: (WIDE - 26.0 - legend_width, 490.0) };
-    let mut canvas = Canvas::new(WIDE, 520.0);
-    outline(&mut canvas, frame);
-    canvas.text((frame.at(0.5, 0.0).0, 508.0), Anchor::Middle, "First principal component");
-    canvas.text((12.0, frame.at(0.0, 0.5).1), Anchor::Upright, "Second principal component");
-
-    let places = placed(points, frame);
-    let mut legend = (0..).map(|row| (WIDE - legend_width + 20.0, 14.0 + 20.0 * f64::from(row)));
-    let mut entry = |canvas: &mut Canvas, region: &Region| {
-        let (x, y) = legend.next().unwrap_or_default();
-        let label = format!("{} ({})", shortened(region.name, canvas::LONGEST_NAME), region.rows.len());
-        canvas.text((x + 12.0, y), Anchor::Start, &label);
-        (x, y)
-    };
-    for (index, region) in marked.iter().enumerate() {
-        let at = entry(&mut canvas, region);
-        canvas.marker(at, index, PALETTE[index]);
+/// `text` above a small map, in two lines if one of this `width` does not hold it.
+fn heading(canvas: &mut Canvas, text: &str, width: f64) {
+    let end = if text_width(text) > width { text.floor_char_boundary(text.len() / 2) } else { text.len() };
+    canvas.text((3.0, 13.0), Anchor::Start, &text[..end]);
+    if end < text.len() {
+        canvas.text((3.0, 28.0), Anchor::Start, &text[end..]);
     }
-    for (region, colour, size) in [(&others, MUTED, 3.0), (unclaimed, "#d3d8de", 4.5)] {
-        if !region.rows.is_empty() {
-            let at = entry(&mut canvas, region);
-            canvas.dots(region.rows.iter().map(|&row| places[row]).chain([at]), colour, size);
-        }
-    }
-    // In the order of the instances, so that no solver's markers cover all of another's.
-    let markers = marked
-        .iter()
-        .enumerate()
-        .flat_map(|(index, region)| region.rows.iter().map(move |&row| (row, index)));
-    let cell = |&(row, index): &(usize, usize)| {
-        (index, (places[row].0 / MARKER_SPACING) as i32, (places[row].1 / MARKER_SPACING) as i32)
-    };
-    canvas.group(r#"fill-opacity=".85""#, |canvas| {
-        for (row, index) in markers.sorted().unique_by(cell) {
-            canvas.hinted(&names[row], |canvas| canvas.marker(places[row], index, PALETTE[index]));
-        }
-    });
-    canvas.finish()
-}
-
-/// A small copy of the map for each region, which needs no colours however many there are.
-pub fn map_per_region(points: &[Point], regions: &[Region]) -> String {
-    let columns = if canvas::widest(regions.iter().map(|region| region.name)) > 130.0 { 4 } else { 6 };
-    let (width, height) = (WIDE / columns as f64, 132.0);
-    let frame = Frame { corner: (3.0, 22.0), size: (width - 6.0, height - 26.0) };
-    let places = placed(points, frame);
-    let crowd = places.iter().copied().unique_by(|&(x, y)| (x as i32 / 3, y as i32 / 3)).collect_vec();
-    let mut canvas = Canvas::new(WIDE, height * regions.len().div_ceil(columns) as f64);
-    for (index, region) in regions.iter().enumerate() {
-        let (x, y) = (width * (index % columns) as f64, height * (index / columns) as f64);
-        canvas.group(&format!(r#"transform="translate({x} {y})" font-size="11""#), |canvas| {
-            let label = format!("{} ({})", shortened(region.name, 30), region.rows.len());
-            canvas.hinted(region.name, |canvas| canvas.text((4.0, 13.0), Anchor::Start, &label));
-            outline(canvas, frame);
-            canvas.dots(crowd.iter().copied(), GRID, 3.5);
-            canvas.dots(region.rows.iter().map(|&row| places[row]), PALETTE[0], 3.5);
-        });
-    }
-    canvas.finish()
 }

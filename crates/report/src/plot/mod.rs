@@ -2,30 +2,49 @@
 
 mod bars;
 mod canvas;
+mod cloud;
 mod curves;
 mod frame;
 mod heat;
+mod legend;
 mod map;
 mod ranks;
 mod scale;
 mod scatter;
+pub mod style;
 
 pub use bars::{Bars, Layer};
+pub use canvas::Svg;
+pub use cloud::{FAILED, Series};
 pub use curves::{Curve, curves};
 pub use frame::Axis;
 pub use heat::heat_map;
-pub use map::{Region, instance_map, map_per_region};
+pub use map::{Map, Region};
 pub use ranks::critical_difference;
 pub use scale::Scale;
-pub use scatter::Scatter;
+pub use scatter::{Scatter, Side};
 
-/// Okabe and Ito's colours for colour-blind readers. What is further down a list than this is grey.
-pub const PALETTE: [&str; 6] = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"];
-pub const INK: &str = "#1b1f24";
-pub const MUTED: &str = "#59636e";
-pub const GREY: &str = "#b4bbc3";
-const GRID: &str = "#e6e9ed";
+/// A plot, laid out for a desk and for a phone, so that its text keeps its size on both.
+#[derive(Debug)]
+pub struct Plot {
+    pub wide: Svg,
+    /// None if it cannot be made narrower, and must be scrolled.
+    pub narrow: Option<Svg>,
+    /// Whether it shares its row with another.
+    pub is_half: bool,
+}
 
-/// The width of a plot that has a row to itself, and of one that shares it.
-pub const WIDE: f64 = 960.0;
-pub const HALF: f64 = 470.0;
+impl Plot {
+    /// `draw` takes the width.
+    pub fn full(draw: impl Fn(f64) -> Svg) -> Self {
+        Self { wide: draw(style::WIDE), narrow: Some(draw(style::NARROW)), is_half: false }
+    }
+
+    pub fn half(draw: impl Fn(f64) -> Svg) -> Self {
+        Self { wide: draw(style::HALF), narrow: Some(draw(style::NARROW)), is_half: true }
+    }
+
+    pub fn rigid(wide: Svg) -> Self {
+        Self { wide, narrow: None, is_half: false }
+    }
+}

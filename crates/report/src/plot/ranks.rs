@@ -2,46 +2,44 @@
 
 use itertools::Itertools;
 
-use super::canvas::{self, Anchor, Canvas, Stroke};
-use super::{INK, MUTED, PALETTE, WIDE};
+use super::canvas::{Anchor, Canvas, Stroke, Svg, widest};
+use super::frame::{Axis, Frame, MARGIN};
+use super::scale::Scale;
+use super::style::{GRID, INK, PALETTE};
+use crate::label::Label;
+
+const PITCH: f64 = 24.0;
 
 /// The longest runs of ascending `ranks` that span no more than `critical`, by their first and last index.
 fn cliques(ranks: &[f64], critical: f64) -> Vec<(usize, usize)> {
-    let reach = |first: usize| (first, ranks.partition_point(|rank| rank - ranks[first] <= critical) - 1);
-    (0..ranks.len()).map(reach).dedup_by(|a, b| a.1 == b.1).filter(|(first, last)| first < last).collect()
+    let lasts = ranks.iter().map(|first| ranks.partition_point(|rank| rank - first <= critical) - 1);
+    lasts.enumerate().dedup_by(|a, b| a.1 == b.1).filter(|(first, last)| first < last).collect()
 }
 
-/// Draws each name at its mean rank, and joins those that differ by no more than `critical`.
-pub fn critical_difference(ranked: &[(&str, f64)], critical: f64) -> String {
-    let (names, ranks): (Vec<_>, Vec<_>) =
-        ranked.iter().copied().sorted_by(|a, b| a.1.total_cmp(&b.1)).unzip();
+/// Draws each name at its mean rank, best first, and joins those that differ by no more than `critical`.
+pub fn critical_difference(ranked: &[(Label, f64)], critical: f64, width: f64) -> Svg {
+    let ranks = ranked.iter().map(|&(_, rank)| rank).collect_vec();
     let cliques = cliques(&ranks, critical);
-    let margin = canvas::widest(names.iter().copied()) + 70.0;
-    let worst = names.len().max(2) as f64;
-    let x = |rank: f64| margin + (WIDE - 2.0 * margin) * (rank - 1.0) / (worst - 1.0);
-    let (axis, half) = (66.0, names.len().div_ceil(2));
-    let labels = axis + 26.0 + 9.0 * cliques.len() as f64;
-    let mut canvas = Canvas::new(WIDE, labels + 22.0 * half as f64);
+    let left = widest(ranked.iter().map(|(name, _)| name)) + 16.0;
+    let top = 34.0 + 9.0 * cliques.len() as f64;
+    let frame = Frame { corner: (left, top), size: (width - left - 44.0, PITCH * ranks.len() as f64) };
+    let scale = Scale::linear([1.0, ranks.len() as f64]);
+    let places = ranks.iter().map(|&rank| frame.at(scale.share(rank), 0.0).0).collect_vec();
 
-    canvas.text((x(1.0), 10.0), Anchor::Start, &format!("Critical difference: {critical:.2}"));
-    canvas.line([(x(1.0), 24.0), (x((1.0 + critical).min(worst)), 24.0)], Stroke::solid(PALETTE[0], 3.5));
-    canvas.line([(x(1.0), axis), (x(worst), axis)], Stroke::solid(INK, 1.2));
-    for rank in 1..=names.len() {
-        canvas.line([(x(rank as f64), axis - 6.0), (x(rank as f64), axis)], Stroke::solid(INK, 1.2));
-        canvas.text((x(rank as f64), axis - 16.0), Anchor::Middle, &rank.to_string());
-    }
-    for (index, (name, &rank)) in names.iter().zip(&ranks).enumerate() {
-        let (row, end, gap, anchor) = match index < half {
-            true => (index, margin - 14.0, -5.0, Anchor::End),
-            false => (names.len() - 1 - index, WIDE - margin + 14.0, 5.0, Anchor::Start),
-        };
-        let y = labels + 22.0 * row as f64;
-        canvas.line([(x(rank), axis), (x(rank), y), (end, y)], Stroke::solid(MUTED, 1.0));
-        canvas.text((end + gap, y), anchor, &format!("{name} ({rank:.2})"));
+    let mut canvas = Canvas::new(width, top + frame.size.1 + MARGIN.1);
+    frame.draw_x_axis(&mut canvas, &Axis::counting("Mean rank", 1, ranks.len()));
+    canvas.text((width - 44.0, 10.0), Anchor::End, &format!("Critical difference: {critical:.2}"));
+    for (row, ((name, rank), &x)) in ranked.iter().zip(&places).enumerate() {
+        let y = top + PITCH * (row as f64 + 0.5);
+        canvas.label((left - 8.0, y), Anchor::End, name);
+        canvas.line([(left, y), (x, y)], Stroke::solid(GRID, 1.0));
+        canvas.line([(x, 24.0), (x, y)], Stroke::solid(INK, 1.0));
+        canvas.rect((x - 3.5, y - 3.5), (7.0, 7.0), INK);
+        canvas.text((x + 8.0, y), Anchor::Start, &format!("{rank:.2}"));
     }
     for (row, &(first, last)) in cliques.iter().enumerate() {
-        let y = axis + 14.0 + 9.0 * row as f64;
-        canvas.line([(x(ranks[first]) - 4.0, y), (x(ranks[last]) + 4.0, y)], Stroke::solid(PALETTE[0], 3.5));
+        let y = 31.0 + 9.0 * row as f64;
+        canvas.line([(places[first] - 4.0, y), (places[last] + 4.0, y)], Stroke::solid(PALETTE[0], 4.0));
     }
     canvas.finish()
 }

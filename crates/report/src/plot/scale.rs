@@ -1,9 +1,10 @@
 //! Mapping values to places along an axis, and choosing its ticks.
 
 use itertools::Itertools;
+use serde::Serialize;
 
 /// The range of an axis.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub struct Scale {
     low: f64,
     high: f64,
@@ -26,23 +27,22 @@ impl Scale {
         Self { low, high, logarithmic: true }
     }
 
-    pub fn ends(self) -> (f64, f64) {
-        (self.low, self.high)
+    pub fn high(self) -> f64 {
+        self.high
     }
 
     /// How far along the axis `value` lies, from 0 to 1.
     pub fn share(self, value: f64) -> f64 {
-        let warp = |value: f64| if self.logarithmic { value.ln() } else { value };
-        (warp(value.clamp(self.low, self.high)) - warp(self.low)) / (warp(self.high) - warp(self.low))
+        let value = value.clamp(self.low, self.high);
+        if self.logarithmic {
+            (value / self.low).ln() / (self.high / self.low).ln()
+        } else {
+            (value - self.low) / (self.high - self.low)
+        }
     }
 
     /// Round values within the range, with their labels. A linear scale has about `most` or fewer.
     pub fn ticks(self, most: f64) -> Vec<(f64, String)> {
-        let label = |value: f64, step: f64| match step.log10().floor() as i32 {
-            exponent @ -5..=5 => format!("{:.*}", (-exponent).max(0) as usize, value + 0.0),
-            _ if value == 0.0 => "0".into(),
-            _ => format!("{:e}", value as f32),
-        };
         if self.logarithmic {
             let powers =
                 (self.low.log10().round() as i32..=self.high.log10().floor() as i32).map(|e| 10f64.powi(e));
@@ -54,6 +54,15 @@ impl Scale {
         let step = step.unwrap_or(10.0 * unit);
         let multiples = (self.low / step - 1e-9).ceil() as i64..=(self.high / step + 1e-9).floor() as i64;
         multiples.map(|times| times as f64 * step).map(|value| (value, label(value, step * 1.01))).collect()
+    }
+}
+
+/// `value` with the decimals that ticks at a distance of `step` need.
+fn label(value: f64, step: f64) -> String {
+    match step.log10().floor() as i32 {
+        exponent @ -5..=5 => format!("{:.*}", (-exponent).max(0) as usize, value + 0.0),
+        _ if value == 0.0 => "0".into(),
+        _ => format!("{:e}", value as f32),
     }
 }
 

@@ -1,55 +1,49 @@
 //! One solver or selector against another, with a dot per instance.
 
-use super::canvas::{Anchor, Canvas, Stroke};
+use super::canvas::{Anchor, Canvas, Stroke, Svg};
+use super::cloud::{Cloud, FAILED, Mark, Series};
 use super::frame::{Axis, Frame, MARGIN};
-use super::{HALF, MUTED, PALETTE, Scale};
-use crate::format::shortened;
+use super::scale::Scale;
+use super::style::{MUTED, PALETTE};
 
-const SIDE: f64 = 360.0;
-/// How far beyond the end of its axis a failure is drawn, as a share of the side.
-const FAILED: f64 = 1.05;
-const FRAME: Frame = Frame { corner: (MARGIN.0, 44.0), size: (SIDE, SIDE) };
+/// The room above and right of the frame, for failures.
+const EDGE: f64 = 42.0;
 
 /// What the two axes of a scatter plot share.
 pub struct Scatter {
     pub scale: Scale,
-    /// Follows the name on each axis.
-    pub unit: String,
-    /// Whether infinite values occur, which stand for failures.
-    pub has_failures: bool,
+    /// What the dots beyond the axes are called, if there can be any.
+    pub failure: Option<&'static str>,
+}
+
+/// What one axis shows.
+pub struct Side {
+    pub label: String,
+    pub series: Series,
+    /// For each instance: infinite for a failure, and NaN if unknown.
+    pub values: Vec<f64>,
 }
 
 impl Scatter {
-    fn share(&self, value: f64) -> f64 {
-        if value.is_finite() { self.scale.share(value) } else { FAILED }
-    }
-
-    /// Each value's distance from the origin in whole pixels, from which the page's script draws any pair.
-    pub fn offsets(&self, values: &[f64]) -> Vec<u16> {
-        values.iter().map(|&value| (self.share(value) * SIDE).round() as u16).collect()
-    }
-
-    pub fn label(&self, name: &str) -> String {
-        format!("{} ({})", shortened(name, 40), shortened(&self.unit, 20))
-    }
-
-    pub fn draw(&self, x: (&str, &[f64]), y: (&str, &[f64])) -> String {
-        let mut canvas = Canvas::new(HALF, FRAME.corner.1 + SIDE + MARGIN.1);
-        let [x_axis, y_axis] = [x.0, y.0].map(|name| Axis::new(self.label(name), self.scale));
-        FRAME.draw_axes(&mut canvas, &x_axis, &y_axis);
-        canvas.line([FRAME.at(0.0, 0.0), FRAME.at(1.0, 1.0)], Stroke::solid(MUTED, 1.0));
-        if self.has_failures {
-            let edge = [FRAME.at(0.0, 1.0), FRAME.at(1.0, 1.0), FRAME.at(1.0, 0.0)];
+    pub fn draw(&self, x: &Side, y: &Side, width: f64) -> Svg {
+        let side = width - MARGIN.0 - EDGE;
+        let frame = Frame { corner: (MARGIN.0, EDGE), size: (side, side) };
+        let mut canvas = Canvas::new(width, EDGE + side + MARGIN.1);
+        frame.draw_axes(&mut canvas, &Axis::new(&x.label, self.scale), &Axis::new(&y.label, self.scale));
+        canvas.line([frame.at(0.0, 0.0), frame.at(1.0, 1.0)], Stroke::solid(MUTED, 1.0));
+        if let Some(failure) = self.failure {
+            let edge = [frame.at(0.0, 1.0), frame.at(1.0, 1.0), frame.at(1.0, 0.0)];
             canvas.line(edge, Stroke { dashes: "4 3", ..Stroke::solid(MUTED, 1.0) });
+            let beyond = FAILED + 14.0 / side;
             canvas.group(&format!(r#"fill="{MUTED}""#), |canvas| {
-                canvas.text(FRAME.at(0.5, FAILED + 0.04), Anchor::Middle, "unsolved");
-                canvas.text(FRAME.at(FAILED + 0.04, 0.5), Anchor::Upright, "unsolved");
+                canvas.text(frame.at(0.5, beyond), Anchor::Middle, failure);
+                canvas.text(frame.at(beyond, 0.5), Anchor::Upright, failure);
             });
         }
-        let (left, bottom) = FRAME.at(0.0, 0.0);
-        let points = self.offsets(x.1).into_iter().zip(self.offsets(y.1)).map(|(x, y)| (x.into(), y.into()));
-        let placed = format!(r#"class="dots" opacity=".65" transform="matrix(1 0 0 -1 {left} {bottom})""#);
-        canvas.group(&placed, |canvas| canvas.dots(points, PALETTE[0], 4.0));
+        let mark = Mark::round(PALETTE[0], 5.0);
+        let cloud = Cloud { x: x.series, y: y.series, scale: self.scale, frame, mark, winners: None };
+        let points = x.values.iter().copied().zip(y.values.iter().copied());
+        canvas.group(r#"opacity=".7""#, |canvas| cloud.draw(canvas, points));
         canvas.finish()
     }
 }

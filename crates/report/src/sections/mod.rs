@@ -1,33 +1,39 @@
 //! What a report says, section by section.
 
 mod answer;
+mod distributions;
 mod features;
 mod instances;
+mod losses;
 mod overview;
 mod pairs;
 mod performance;
 mod portfolio;
 mod solvers;
 
-pub use overview::overview;
+pub use overview::{Abstract, overview};
 
+use self::instances::InstanceTable;
 use crate::Error;
 use crate::page::{Chapter, Section};
 use crate::survey::Survey;
 
 /// The chapter on one scenario. A section with nothing to show is left out.
-pub fn chapter(survey: &Survey, prefix: String) -> Result<Chapter, Error> {
+pub fn chapter(survey: &Survey) -> Result<Chapter, Error> {
+    let table = InstanceTable::new(survey);
+    let mut performance = performance::exhibits(survey);
+    performance.extend(distributions::exhibits(survey));
     let sections = [
-        ("performance", "Performance", performance::exhibits(survey)),
+        ("performance", "Performance", performance),
         ("solvers", "Solvers", solvers::exhibits(survey)),
-        ("pairs", "Head to head", pairs::exhibits(survey)),
+        ("pairs", "Head to head", pairs::exhibits(survey, &table)),
         ("portfolio", "Portfolio", portfolio::exhibits(survey)),
         ("features", "Features", features::exhibits(survey)),
-        ("instances", "Instances", instances::exhibits(survey)?),
+        ("instances", "Instances", instances::exhibits(survey, table)?),
     ];
     let sections = sections.into_iter().map(|(id, title, exhibits)| Section { id, title, exhibits });
     Ok(Chapter {
-        prefix,
+        prefix: survey.prefix.clone(),
         name: survey.data.name.clone(),
         facts: answer::facts(survey),
         answer: answer::answer(survey),

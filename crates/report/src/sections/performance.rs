@@ -1,136 +1,169 @@
-//! Selectors beside the single best and virtual best solver.
+//! Selectors beside the baselines, and the evidence for their differences.
 
 use itertools::Itertools;
+use solvefolio_scenario::Scores;
+use solvefolio_select::experiment::{Baseline, Margin, Standing};
 
+use super::losses::{self, solved_heading};
+use crate::format::{capitalised, p_value};
+use crate::label::Label;
 use crate::page::Exhibit;
-use crate::plot::{Axis, Bars, Curve, PALETTE, Scale, WIDE, curves};
-use crate::survey::{Survey, mean};
+use crate::plot::style::PALETTE;
+use crate::plot::{Bars, Plot};
+use crate::survey::{Evaluated, Survey};
 use crate::table::{Cell, Table};
 
-/// With no selector to show, this many solvers get a colour.
-const HIGHLIGHTED_SOLVERS: usize = 4;
-/// Beside selectors, the legend names the solvers only if they are this few.
-const NAMED_SOLVERS: usize = 3;
-
 pub fn exhibits(survey: &Survey) -> Vec<Exhibit> {
-    let mut exhibits = distributions(survey);
-    if !survey.selectors.is_empty() {
-        exhibits.splice(..0, [scores(survey)].into_iter().chain(gaps(survey)));
-    }
+    let Some(evaluated) = survey.evaluated else { return Vec::new() };
+    let mut exhibits = vec![scores(survey, evaluated)];
+    exhibits.extend(gaps(survey, evaluated));
+    exhibits.push(tests(survey, evaluated));
+    exhibits.extend(families(survey, evaluated));
     exhibits
 }
 
-fn scores(survey: &Survey) -> Exhibit {
-    let outcomes = &survey.selectors;
-    let first = &outcomes[0].losses;
-    let unknown = (f64::NAN, f64::NAN);
-    let selectors = outcomes.iter().map(|e| (e.name, &e.losses.selector, e.interval.unwrap_or(unknown)));
-    let rows = [("Virtual best", &first.virtual_best, unknown)].into_iter().chain(selectors);
-    let rows = rows.chain([("Single best", &first.single_best, unknown)]).collect_vec();
-    let (sbs, vbs) = (mean(&first.single_best), mean(&first.virtual_best));
-    let table = Table::default()
-        .with("Selector", rows.iter().map(|row| row.0))
-        .with(&survey.measure(), Cell::numbers(rows.iter().map(|row| survey.value(mean(row.1)))))
-        .with_if(survey.is_runtime(), "Solved", rows.iter().map(|row| survey.solved(row.1)))
-        .with("Gap closed", rows.iter().map(|row| Cell::share((sbs - mean(row.1)) / (sbs - vbs))))
-        .with("95% interval from", rows.iter().map(|row| Cell::share(row.2.0)))
-        .with("to", rows.iter().map(|row| Cell::share(row.2.1)));
-    let caption = "Cross-validated. The single best solver is chosen on each fold's training instances; neither it nor \
-        the virtual best pays for features. Intervals come from a paired bootstrap over instances.";
+/// A selector or a baseline.
+struct ScoreRow<'a> {
+    name: String,
+    cores: usize,
+    scores: &'a Scores,
+    standing: Option<&'a Standing>,
+}
+
+impl<'a> ScoreRow<'a> {
+    fn of_baseline(baseline: &'a Baseline) -> Self {
+        Self {
+            name: capitalised(&baseline.name),
+            cores: baseline.cores,
+            scores: &baseline.scores,
+            standing: None,
+        }
+    }
+
+    fn of_selector(standing: &'a Standing) -> Self {
+        let Standing { selector, cores, scores, .. } = standing;
+        Self { name: selector.clone(), cores: *cores, scores, standing: Some(standing) }
+    }
+}
+
+fn or_nan(figure: Option<f64>) -> f64 {
+    figure.unwrap_or(f64::NAN)
+}
+
+/// Adds the mean loss of each of `scores`. On incomplete data that takes its bounds too.
+fn with_losses(table: Table, survey: &Survey, scores: &[&Scores]) -> Table {
+    let means = scores.iter().map(|scores| scores.score);
+    let bounds = scores.iter().filter_map(|scores| scores.bounds.as_ref());
+    losses::with_losses(table, survey.terms, means, bounds.map(|b| (b.score, b.known_instances)))
+}
+
+fn scores(survey: &Survey, evaluated: Evaluated) -> Exhibit {
+    let (rivals, limit) = evaluated.baselines().split_at(evaluated.baselines().len() - 1);
+    let rows = itertools::chain!(
+        limit.iter().map(ScoreRow::of_baseline),
+        evaluated.findings.selectors.iter().map(ScoreRow::of_selector),
+        rivals.iter().rev().map(ScoreRow::of_baseline),
+    );
+    let rows = rows.collect_vec();
+    let scores = rows.iter().map(|row| row.scores).collect_vec();
+    let spreads =
+        rows.iter().map(|row| or_nan(row.standing.and_then(|s| s.spread).map(|spread| spread.score)));
+    let gaps = rows.iter().map(|row| row.standing.and_then(|standing| standing.gap)).collect_vec();
+    let is_runtime = survey.terms.is_runtime();
+    let is_complete = survey.is_complete();
+
+    let table = Table::default().with("Selector", rows.iter().map(|row| row.name.as_str())).with_if(
+        rows.iter().any(|row| row.cores > 1),
+        "Cores",
+        rows.iter().map(|row| row.cores),
+    );
+    let table = with_losses(table, survey, &scores)
+        .with_if(evaluated.seeds() > 1 && is_complete, "SD over seeds", Cell::numbers(spreads))
+        .with_if(is_runtime, solved_heading(survey), scores.iter().map(|s| Cell::count(or_nan(s.solved))))
+        .with_if(
+            is_runtime && is_complete,
+            "Speedup",
+            Cell::numbers(scores.iter().map(|s| or_nan(s.speedup))),
+        )
+        .with_if(is_complete, "Gap closed", scores.iter().map(|s| Cell::share(or_nan(s.gap_closed))))
+        .with("95% interval from", gaps.iter().map(|gap| Cell::share(or_nan(gap.map(|gap| gap.low)))))
+        .with("to", gaps.iter().map(|gap| Cell::share(or_nan(gap.map(|gap| gap.high)))));
+
+    let mut caption = "The single best is chosen in training, and the gap is measured from it. The best in hindsight \
+        is chosen on the scored instances, so it can be better. No baseline pays for features. Intervals are of the \
+        gap closed."
+        .to_string();
+    if is_runtime && is_complete {
+        let solvable = evaluated.findings.setup.solvable;
+        caption += &format!(
+            " Speedups are over the single best, on the {solvable} instances that some solver solves."
+        );
+    }
+    if !is_complete {
+        caption += " An interval is left out where missing runs could change the sign.";
+    }
     Exhibit::table("selectors", "Scores", caption, table)
 }
 
-fn gaps(survey: &Survey) -> Option<Exhibit> {
-    let outcomes = &survey.selectors;
-    let gaps: Option<Vec<_>> =
-        outcomes.iter().map(|e| Some((e.name, 100.0 * e.scores.gap_closed?))).collect();
-    let whiskers: Option<Vec<_>> =
-        outcomes.iter().map(|e| e.interval.map(|(low, high)| (100.0 * low, 100.0 * high))).collect();
+fn gaps(survey: &Survey, evaluated: Evaluated) -> Option<Exhibit> {
+    let selectors = &evaluated.findings.selectors;
+    let gaps: Vec<_> = selectors.iter().map(|standing| standing.gap).collect::<Option<_>>()?;
+    if gaps.len() < 2 || !survey.is_complete() {
+        return None;
+    }
+    let labels = Label::distinct(selectors.iter().map(|standing| standing.selector.as_str()));
     let bars = Bars {
-        whiskers: whiskers?,
+        whiskers: gaps.iter().map(|gap| (100.0 * gap.low, 100.0 * gap.high)).collect(),
         reach: 100.0,
-        ..Bars::plain(WIDE, "Gap closed (%)", PALETTE[5], gaps?.into_iter())
+        ..Bars::plain(
+            "Gap closed (%)",
+            PALETTE[5],
+            labels.iter().zip(gaps.iter().map(|gap| 100.0 * gap.value)),
+        )
     };
-    let caption = "0% is the single best solver and 100% the virtual best. Whiskers are 95% intervals.";
-    (outcomes.len() > 1).then(|| Exhibit::plot("gap-closed", "Gap closed", caption, bars.draw()))
+    let caption = "0% is the single best and 100% the virtual best. Whiskers are 95% intervals.";
+    Some(Exhibit::plot("gap-closed", "Gap closed", caption, Plot::full(|width| bars.draw(width))))
 }
 
-/// Every line to be drawn, with the losses behind it.
-fn lines(survey: &Survey) -> Vec<(Curve, Vec<f64>)> {
-    let (outcomes, best) = (&survey.selectors, survey.ranking[0]);
-    let mut lines = vec![(Curve::baseline("Virtual best", 0), survey.virtual_best.clone())];
-    let selectors =
-        outcomes.iter().zip(0..).map(|(e, i)| (Curve::highlighted(e.name, i), e.losses.selector.clone()));
-    lines.extend(selectors);
-    let single_best = match outcomes.first() {
-        Some(leading) => (Curve::baseline("Single best", 1), leading.losses.single_best.clone()),
-        None => (Curve::baseline(&format!("Single best: {}", survey.solver(best)), 1), survey.losses(best)),
-    };
-    let is_drawn = |&&solver: &&usize| solver == best && single_best.1 == survey.losses(best);
-    let others = survey.ranking.iter().skip_while(is_drawn).enumerate().map(|(index, &solver)| {
-        let curve = match outcomes.is_empty() && index < HIGHLIGHTED_SOLVERS {
-            true => Curve::highlighted(survey.solver(solver), index),
-            false if survey.ranking.len() <= NAMED_SOLVERS => Curve::beside(survey.solver(solver), index),
-            false => Curve::background(survey.solver(solver), "Other solvers"),
-        };
-        (curve, survey.losses(solver))
-    });
-    let others = others.collect_vec();
-    lines.into_iter().chain([single_best]).chain(others).collect()
-}
-
-/// The cactus plot and the ECDF: of runtimes, or of the distance from the best value on each instance.
-fn distributions(survey: &Survey) -> Vec<Exhibit> {
-    let (count, objective) = (survey.data.len(), survey.data.objective);
-    let ascending = |losses: Vec<f64>| {
-        let values = losses.into_iter().zip(&survey.virtual_best).filter(|(loss, _)| objective.solves(*loss));
-        let values = values.map(|(loss, best)| if survey.is_runtime() { loss } else { loss - best });
-        values.sorted_by(f64::total_cmp).collect_vec()
-    };
-    let (mut lines, values): (Vec<_>, Vec<_>) =
-        lines(survey).into_iter().map(|(curve, losses)| (curve, ascending(losses))).unzip();
-    let all = || values.iter().flatten().copied();
-    let most = objective.cutoff().unwrap_or_else(|| all().fold(0.0, f64::max));
-    let linear = Scale::linear([0.0, most]);
-    let (quantity, reached, spread) = match survey.is_runtime() {
-        true => ("Time per instance (s)".into(), "Instances solved", Scale::logarithmic(all(), most)),
-        false => {
-            (format!("Distance from the best {}", survey.measure()), "Instances within that distance", linear)
-        }
-    };
-
-    for (line, values) in lines.iter_mut().zip(&values) {
-        line.points =
-            [(0.0, 0.0)].into_iter().chain(values.iter().zip(1..).map(|(&y, x)| (f64::from(x), y))).collect();
-    }
-    // The part in which all lines lie on the axis would only take room.
-    let flat = values.iter().map(|values| values.partition_point(|&value| value < most / 100.0)).min();
-    let cactus = curves(
-        &Axis::counting(reached, flat.unwrap_or(0) * 9 / 10, values[0].len()),
-        &Axis::new(&quantity, linear),
-        &lines,
+/// The leading selector against each baseline and each other selector.
+fn tests(survey: &Survey, evaluated: Evaluated) -> Exhibit {
+    let (_, leading) = evaluated.leading();
+    let baselines = leading.margins.iter().map(|margin| (capitalised(&margin.over), margin, margin.p_value));
+    let others = evaluated.findings.tests.iter().filter(|test| test.selector == leading.selector);
+    let others = others.map(|test| (test.margin.over.clone(), &test.margin, test.corrected_p_value));
+    let (names, margins, p_values): (Vec<_>, Vec<&Margin>, Vec<_>) = baselines.chain(others).multiunzip();
+    let gain = if survey.is_complete() { "Gain" } else { "Gain where known" };
+    let table = Table::default()
+        .with("Against", names)
+        .with(gain, Cell::numbers(margins.iter().map(|margin| margin.gain.value)))
+        .with("95% interval from", Cell::numbers(margins.iter().map(|margin| margin.gain.low)))
+        .with("to", Cell::numbers(margins.iter().map(|margin| margin.gain.high)))
+        .with("p", p_values.into_iter().map(|p| Cell::number(&p_value(p), p)));
+    let caption = format!(
+        "By how much {} is ahead in {}. The p-values are of paired permutation tests; those against other selectors \
+         have Holm's correction for all pairs.",
+        leading.selector,
+        survey.terms.measure()
     );
+    Exhibit::table("tests", "Is it chance?", caption, table)
+}
 
-    let share = |solved: usize| 100.0 * solved as f64 / count as f64;
-    for (line, values) in lines.iter_mut().zip(&values) {
-        let steps =
-            values.iter().enumerate().flat_map(|(below, &x)| [(x, share(below)), (x, share(below + 1))]);
-        line.points = steps.chain([(spread.ends().1, share(values.len()))]).collect();
-    }
-    let percentages = Axis::new(format!("{reached} (%)"), Scale::linear([0.0, 100.0]));
-    let ecdf = curves(&Axis::new(quantity, spread), &percentages, &lines);
-
-    let (limit, detail) = match survey.is_runtime() {
-        true => {
-            ("are solved within a given time each", " The logarithmic axis shows what easy instances pay.")
-        }
-        false => ("come within a given distance of their best value", ""),
-    };
-    let cactus_caption =
-        format!("How many instances {limit}. Further right is better. Point at a line for its name.");
-    let ecdf_caption = format!("The share of all instances that {limit}. Higher is better.{detail}");
-    vec![
-        Exhibit::plot("cactus", "Cactus plot", cactus_caption, cactus),
-        Exhibit::plot("ecdf", "Empirical distribution", ecdf_caption, ecdf),
-    ]
+fn families(survey: &Survey, evaluated: Evaluated) -> Option<Exhibit> {
+    let (_, leading) = evaluated.leading();
+    let families = Some(&leading.by_family).filter(|families| families.len() > 1)?;
+    let scores = families.iter().map(|family| &family.scores).collect_vec();
+    let table = Table::default()
+        .with("Family", families.iter().map(|family| family.family.as_str()))
+        .with("Instances", scores.iter().map(|scores| scores.instances));
+    let table = with_losses(table, survey, &scores)
+        .with("Single best", Cell::numbers(scores.iter().map(|scores| survey.terms.value(scores.sbs))))
+        .with("Virtual best", Cell::numbers(scores.iter().map(|scores| survey.terms.value(scores.vbs))))
+        .with_if(
+            survey.is_complete(),
+            "Gap closed",
+            scores.iter().map(|s| Cell::share(or_nan(s.gap_closed))),
+        );
+    let known = if survey.is_complete() { "" } else { " The baselines' scores are where known, too." };
+    let caption = format!("The scores of {} in each family.{known}", leading.selector);
+    Some(Exhibit::table("families", "Families", caption, table))
 }

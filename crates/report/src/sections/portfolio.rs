@@ -4,73 +4,86 @@ use itertools::Itertools;
 
 use crate::analysis::Contribution;
 use crate::page::Exhibit;
-use crate::plot::{Axis, Bars, Curve, HALF, PALETTE, Scale, curves};
-use crate::survey::{Survey, descending};
+use crate::plot::style::PALETTE;
+use crate::plot::{Axis, Bars, Curve, Plot, Scale, curves};
+use crate::survey::{Survey, Together, descending};
 use crate::table::{Cell, Table};
 
-/// The table of solvers has all the others.
 const MOST_BARS: usize = 20;
 
 pub fn exhibits(survey: &Survey) -> Vec<Exhibit> {
-    let label = format!("Gain in {}", survey.measure());
-    let bars = |value: fn(&Contribution) -> f64| {
-        let solvers = descending(survey.contributions.iter().map(value)).into_iter().take(MOST_BARS);
-        let rows = solvers.map(|solver| (survey.solver(solver), value(&survey.contributions[solver])));
-        Bars::plain(HALF, &label, PALETTE[0], rows).draw()
-    };
+    let Some(together) = &survey.together else { return Vec::new() };
     let cut = if survey.ranking.len() > MOST_BARS { format!(" The top {MOST_BARS}.") } else { String::new() };
-    let start = if survey.is_runtime() { "nothing solved" } else { "the worst value" };
+    let scope = survey.scope();
+    let start = if survey.terms.is_runtime() { "nothing solved" } else { "the worst value" };
     let shapley =
-        format!("What a solver adds, from {start}, averaged exactly over all orders of joining.{cut}");
-    let marginal = format!("What the virtual best loses without it. Near copies hide each other here.{cut}");
+        format!("What a solver adds, from {start}, averaged exactly over all orders of joining.{cut}{scope}");
+    let marginal =
+        format!("What the virtual best loses without it. Near copies hide each other here.{cut}{scope}");
     let mut exhibits = vec![
-        Exhibit::plot("shapley", "Shapley value", shapley, bars(|solver| solver.shapley)).half(),
-        Exhibit::plot("marginal", "Marginal contribution", marginal, bars(|solver| solver.marginal)).half(),
+        Exhibit::plot("shapley", "Shapley value", shapley, bars(survey, together, |own| own.shapley)),
+        Exhibit::plot(
+            "marginal",
+            "Marginal contribution",
+            marginal,
+            bars(survey, together, |own| own.marginal),
+        ),
     ];
-    exhibits.extend((survey.portfolios.len() > 2).then(|| growth(survey)));
-    exhibits.extend((survey.portfolios.len() > 1).then(|| members(survey)));
+    exhibits.extend((together.portfolios.len() > 2).then(|| growth(survey, together)));
+    exhibits.extend((together.portfolios.len() > 1).then(|| members(survey, together)));
     exhibits
 }
 
-fn growth(survey: &Survey) -> Exhibit {
-    let sizes = Axis::counting("Solvers in the portfolio", 1, survey.portfolios.len());
-    let gaps = Axis::new("Gap closed (%)", Scale::linear([0.0, 100.0]));
-    let points =
-        survey.portfolios.iter().map(|p| (p.members.len() as f64, 100.0 * survey.gap_closed(p.loss)));
-    let plot = curves(&sizes, &gaps, &[Curve::highlighted("Best portfolio", 0).through(points)]);
-    let caption = "How far a perfect choice among a few solvers gets from the single best towards the virtual best of all.";
+fn bars(survey: &Survey, together: &Together, value: fn(&Contribution) -> f64) -> Plot {
+    let quantity = format!("Gain in {}", survey.terms.measure());
+    let values = together.contributions.iter().map(value).collect_vec();
+    let solvers = descending(values.iter().copied()).into_iter().take(MOST_BARS);
+    let bars = Bars::plain(
+        &quantity,
+        PALETTE[0],
+        solvers.map(|solver| (&survey.solvers[solver].label, values[solver])),
+    );
+    Plot::half(|width| bars.draw(width))
+}
+
+fn growth(survey: &Survey, together: &Together) -> Exhibit {
+    let gaps =
+        together.portfolios.iter().map(|portfolio| 100.0 * together.gap_closed(portfolio.loss)).collect_vec();
+    let x = Axis::counting("Solvers in the portfolio", 1, gaps.len());
+    let y = Axis::new("Gap closed (%)", Scale::linear([0.0, 100.0]));
+    let line = [Curve::highlighted("Best portfolio".into(), 0).through((1..).map(f64::from).zip(gaps))];
+    let caption = format!(
+        "How far a perfect choice among a few solvers gets from the single best towards the virtual best of all.{}",
+        survey.scope()
+    );
+    let plot = Plot::full(|width| curves(&x, &y, &line, width));
     Exhibit::plot("portfolio-sizes", "How many solvers are needed", caption, plot)
 }
 
-fn members(survey: &Survey) -> Exhibit {
-    let portfolios = &survey.portfolios;
-    let change = |size: usize| {
-        let (now, before) =
-            (&portfolios[size].members, size.checked_sub(1).map_or(&[][..], |s| &portfolios[s].members));
-        let only = |these: &[usize], those: &[usize]| {
-            these
-                .iter()
-                .filter(|solver| !those.contains(solver))
-                .map(|&solver| survey.solver(solver))
-                .join(", ")
-        };
-        (Cell::from(&*only(now, before)), Cell::from(&*only(before, now)))
-    };
-    let (joining, leaving): (Vec<_>, Vec<_>) = (0..portfolios.len()).map(change).unzip();
+fn members(survey: &Survey, together: &Together) -> Exhibit {
+    let portfolios = &together.portfolios;
+    let losses = portfolios.iter().map(|portfolio| survey.terms.value(portfolio.loss));
+    let members =
+        portfolios.iter().map(|portfolio| portfolio.members.iter().map(|&s| survey.name(s)).join(", "));
     let table = Table::default()
         .with("Size", portfolios.iter().map(|portfolio| portfolio.members.len()))
+        .with(&survey.terms.measure(), Cell::numbers(losses))
         .with(
-            &survey.measure(),
-            Cell::numbers(portfolios.iter().map(|portfolio| survey.value(portfolio.loss))),
+            "Gap closed",
+            portfolios.iter().map(|portfolio| Cell::share(together.gap_closed(portfolio.loss))),
         )
-        .with("Gap closed", portfolios.iter().map(|portfolio| Cell::share(survey.gap_closed(portfolio.loss))))
-        .with("Joining", joining)
-        .with("Leaving", leaving)
         .with(
             "Optimal",
             portfolios.iter().map(|portfolio| if portfolio.proven { "proven" } else { "best found" }),
-        );
-    let caption = "Each row changes the portfolio of the row above. Scores are those of its virtual best on all \
-        instances, so they are bounds and not predictions.";
+        )
+        .with("Members", members);
+    let hindsight = match survey.evaluated {
+        Some(_) => " They are chosen in hindsight, so even one solver can be ahead of the single best.",
+        None => "",
+    };
+    let caption = format!(
+        "A score is that of a perfect choice among the members, so it is a bound and no prediction.{hindsight}{}",
+        survey.scope()
+    );
     Exhibit::table("portfolios", "The best portfolio of each size", caption, table)
 }

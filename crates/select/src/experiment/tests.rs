@@ -57,7 +57,9 @@ fn each_seed_is_the_experiment_that_it_would_be_alone() {
     let experiment = Experiment::cross_validation(Arc::new(data.clone()), &protocol).unwrap();
     let standing = Summary::of_last(&run(experiment, std::slice::from_ref(&config))).standing;
     let alone = [(5, 1), (6, 2), (7, 1)].map(|(seed, repetition)| {
-        cross_validate(&data, &config, &Folds::of(&data, repetition, seed).unwrap(), seed, &quietly).unwrap().scores
+        cross_validate(&data, &config, &Folds::of(&data, repetition, seed).unwrap(), seed, &quietly)
+            .unwrap()
+            .scores
     });
     assert_eq!(standing.by_seed, alone);
     let mean = alone.iter().map(|scores| scores.score).sum::<f64>() / 3.0;
@@ -132,7 +134,8 @@ fn messy(seed: u64) -> Dataset {
 #[test]
 fn on_one_core_the_single_best_closes_none_of_the_gap() {
     for seed in 0..200 {
-        let standing = Summary::of_last(&cross_validated(messy(seed), 2, &[Config::named("single-best")])).standing;
+        let standing =
+            Summary::of_last(&cross_validated(messy(seed), 2, &[Config::named("single-best")])).standing;
         let scores = &standing.scores;
         assert_eq!(scores.score.to_bits(), scores.sbs.to_bits(), "seed {seed}");
         assert!(scores.gap_closed.is_none_or(|gap| gap == 0.0), "seed {seed}");
@@ -180,7 +183,8 @@ fn other_names_are_paired_and_the_rest_is_named() {
     ];
     assert_eq!(transfer.differences, expected);
     let algorithms = transfer.test.algorithms.clone();
-    let choices = tested(transfer).into_iter().map(|plan| algorithms[plan.main_choice(Some(50.0)).unwrap()].clone());
+    let choices =
+        tested(transfer).into_iter().map(|plan| algorithms[plan.main_choice(Some(50.0)).unwrap()].clone());
     assert!(choices.eq(["z", "b", "c"].into_iter().cycle().take(30)));
     assert!(self::transfer(&test, &[["a", "b"]]).unwrap_err().to_string().contains("with two names"));
 }
@@ -201,7 +205,10 @@ fn a_learning_curve_rises_until_there_are_enough_instances() {
         LearningCurve::new(&experiment, &contender, &experiment.entrants[0], &quietly).unwrap()
     };
     let rising = curve(84);
-    assert_eq!(rising.points.iter().map(|point| point.training_instances).collect_vec(), [7.0, 14.0, 28.0, 56.0]);
+    assert_eq!(
+        rising.points.iter().map(|point| point.training_instances).collect_vec(),
+        [7.0, 14.0, 28.0, 56.0]
+    );
     assert!(rising.more_would_help);
     assert!(!curve(900).more_would_help);
 }

@@ -32,6 +32,9 @@ pub struct CompareOptions {
     #[serde(flatten)]
     #[cfg_attr(feature = "cli", command(flatten))]
     pub selectors: SelectorsOptions,
+    /// Write the scores of all scenarios to this file, as one LaTeX table
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    pub latex: Option<PathBuf>,
     /// The seed of all randomness.
     #[cfg_attr(feature = "cli", arg(from_global))]
     pub seed: u64,
@@ -44,6 +47,7 @@ impl Default for CompareOptions {
             scenarios: Vec::new(),
             protocol: ProtocolOptions::default(),
             selectors: SelectorsOptions::default(),
+            latex: None,
             seed: 1,
         }
     }
@@ -79,6 +83,7 @@ pub fn compare_on(
     let inputs = options.protocol.inputs(&sources(&options.source, &options.scenarios))?;
     let mut inputs = inputs.and(&options.selectors.config);
     let losses_file = inputs.optional_output(options.protocol.losses.as_ref())?;
+    let latex_file = inputs.optional_output(options.latex.as_ref())?;
     for Contest { experiment, contenders } in &contests {
         let data = &experiment.training;
         if !contenders.iter().any(|contender| contender.applies_to(data)) {
@@ -91,6 +96,9 @@ pub fn compare_on(
     let comparison = experiment::compare(&experiments, options.seed);
     if let Some(file) = &losses_file {
         write_losses(file, &experiments.iter().collect_vec())?;
+    }
+    if let Some(file) = &latex_file {
+        file.write_all(solvefolio_report::comparison_latex(&comparison))?;
     }
     Ok(CompareResult { comparison, experiments })
 }

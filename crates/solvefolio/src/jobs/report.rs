@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 use solvefolio_report::{Report, Study};
 use solvefolio_scenario::{Dataset, Error, Scenario, Scoring};
 use solvefolio_select::Config;
+use solvefolio_select::experiment::Comparison;
 
-use super::experiment::{Contest, ProtocolOptions, sources};
+use super::experiment::{Contest, ProtocolOptions, sources, write_losses};
 use super::settings::SelectorsOptions;
 use super::source::Source;
 use super::{JobError, Monitor};
@@ -71,6 +72,9 @@ pub struct ReportResult {
     pub report: String,
     /// Its answers, a sentence each.
     pub verdicts: Vec<String>,
+    /// The figures behind them.
+    #[serde(flatten)]
+    pub comparison: Comparison,
 }
 
 /// What one chapter of a report is about.
@@ -134,6 +138,7 @@ pub fn report_on(
     let inputs = options.protocol.inputs(&sources(&options.source, &options.scenarios))?;
     let mut inputs = inputs.and(&options.selectors.config);
     let page = inputs.output(&options.output)?;
+    let losses_file = inputs.optional_output(options.protocol.losses.as_ref())?;
 
     let studies: Vec<_> =
         subjects.into_iter().map(|subject| study(subject, options, monitor)).try_collect()?;
@@ -147,18 +152,21 @@ pub fn report_on(
         exports.iter().try_for_each(|(file, text)| file.write_all(text))?;
     }
     page.write_all(report.html())?;
-    Ok(ReportResult { report: options.output.display().to_string(), verdicts: report.verdicts() })
+    if let Some(file) = &losses_file {
+        write_losses(file, &studies.iter().filter_map(Study::experiment).collect_vec())?;
+    }
+    Ok(ReportResult {
+        report: options.output.display().to_string(),
+        verdicts: report.verdicts(),
+        comparison: report.comparison().clone(),
+    })
 }
 
 fn study(subject: Subject, options: &ReportOptions, monitor: &dyn Monitor) -> Result<Study, JobError> {
     let Subject { scenario, scoring, contest } = subject;
-    let mut study = Study::new(&scenario, &scoring)?;
-    let Some(Contest { experiment, contenders }) = contest else { return Ok(study) };
-    let folds = solvefolio_scenario::Folds::new(experiment.rounds[0].folds.clone())?;
-    for contender in contenders.iter().filter(|contender| contender.applies_to(&experiment.data)) {
-        monitor.stage(&contender.name, Some(folds.splits().len()));
-        study
-            .evaluate(&contender.name, &*contender.selector, &folds, options.seed, &|| monitor.advance(1))?;
-    }
+    let mut study = match contest {
+        Some(contest) => Study::of(&scenario, &scoring, contest.run(monitor)?),
+        None => Study::new(&scenario, &scoring)?,
+    };
     Ok(study)
 }

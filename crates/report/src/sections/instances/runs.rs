@@ -1,0 +1,75 @@
+//! Every run, as the page holds it.
+
+use std::borrow::Cow;
+
+use solvefolio_scenario::Plan;
+
+use crate::page::{CodedLists, RunCell};
+use crate::reading::Reading;
+use crate::survey::Survey;
+use crate::table::Cell;
+
+/// Past this many runs, values keep fewer digits, so that most of them recur.
+const MANY_RUNS: usize = 250_000;
+const DIGITS: i32 = 7;
+const FEWER_DIGITS: i32 = 4;
+
+/// A reading that can be looked up: its words, if it has any, and the bits of its figure.
+type RunKey = (Option<Cow<'static, str>>, u64);
+
+pub fn coded(survey: &Survey) -> CodedLists<RunCell> {
+    let data = survey.data;
+    let digits = if data.runs().iter().count() > MANY_RUNS { FEWER_DIGITS } else { DIGITS };
+    let penalty = survey.penalty();
+    let pairs = itertools::iproduct!(0..data.len(), 0..data.algorithms.len());
+    let lists = pairs
+        .map(|(row, solver)| readings(survey, row, solver, penalty).map(move |reading| key(reading, digits)));
+    CodedLists::new(lists, |(words, bits)| match words {
+        Some(words) => RunCell::Words(Cell::ranked(words, f64::from_bits(*bits))),
+        None => RunCell::Number(f64::from_bits(*bits)),
+    })
+}
+
+/// The solver's result on the instance, and then each of its runs if it has several.
+fn readings(survey: &Survey, row: usize, solver: usize, penalty: f64) -> impl Iterator<Item = Reading> {
+    let runs = survey.data.runs().of(row, solver);
+    let summary = match runs.len() {
+        0 => Some(Reading::Open("not run".into())),
+        1 => None,
+        _ => Some(Reading::of_plan(survey.data, survey.terms, row, &Plan::only(solver))),
+    };
+    let mut failed = 0;
+    let each = runs.map(move |run| {
+        Reading::of_run(survey.terms, run, penalty, || {
+            failed += 1;
+            survey.study.failures(row, solver).nth(failed - 1)
+        })
+    });
+    summary.into_iter().chain(each)
+}
+
+fn key(reading: Reading, digits: i32) -> RunKey {
+    match reading {
+        Reading::Value(value) => (None, significant(value, digits).to_bits()),
+        Reading::Failed(words, rank) => (Some(words), significant(rank, digits).to_bits()),
+        Reading::Open(words) => (Some(words), f64::NAN.to_bits()),
+    }
+}
+
+/// `value` to so many significant `digits`, and never fewer than its whole part has.
+fn significant(value: f64, digits: i32) -> f64 {
+    let decimals = f64::from(digits - 1) - value.abs().log10().floor();
+    // Larger powers of ten are not exact.
+    let scale = 10f64.powi(decimals.clamp(0.0, 22.0) as i32);
+    (value * scale).round() / scale + 0.0
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn rounding_gives_short_decimals() {
+        let rounded =
+            [0.0, 0.1 + 0.2, -1234.567, 7654321.5, 3.14159e-9].map(|value| super::significant(value, 4));
+        assert_eq!(rounded, [0.0, 0.3, -1235.0, 7654322.0, 3.142e-9]);
+    }
+}
