@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
-use crate::support::solvefolio;
+use crate::support::{root, solvefolio};
 
 const DESCRIPTION: &str = "\
 scenario_id: toy
@@ -39,6 +39,15 @@ impl Toy {
         toy.write("toy/description.txt", DESCRIPTION);
         toy.write("toy/algorithm_runs.arff", &runs);
         toy.write("toy/feature_values.arff", &values);
+        toy
+    }
+
+    /// With the files of a folder in `cases` beside `toy`.
+    pub fn with_case(name: &str) -> Self {
+        let toy = Self::new();
+        for file in root().join("tests/selection/cases").join(name).read_dir().unwrap().flatten() {
+            fs::copy(file.path(), toy.0.path().join(file.file_name())).unwrap();
+        }
         toy
     }
 

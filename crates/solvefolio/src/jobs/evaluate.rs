@@ -9,7 +9,7 @@ use solvefolio_select::experiment::{CURVE_SHARES, Contender, Experiment, Learnin
 use solvefolio_select::tune::Tuner;
 
 use super::experiment::{ProtocolOptions, write_losses};
-use super::settings::SelectorOptions;
+use super::settings::{SelectorOptions, warn_of_cost};
 use super::source::Source;
 use super::{JobError, Monitor, plans};
 
@@ -112,6 +112,7 @@ pub fn evaluate_on(
     let plans_file = inputs.optional_output(options.plans.as_ref())?;
     let losses_file = inputs.optional_output(options.protocol.losses.as_ref())?;
 
+    warn_of_cost(contender.config.as_ref(), &experiment.training, monitor);
     let passes = if options.learning_curve { 1 + CURVE_SHARES.len() } else { 1 };
     let progress = || monitor.advance(1);
     monitor.stage("folds", Some(passes * experiment.fits()));

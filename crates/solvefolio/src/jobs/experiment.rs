@@ -12,6 +12,7 @@ use solvefolio_select::Config;
 pub use solvefolio_select::experiment::{Contender, Experiment};
 use solvefolio_select::experiment::{Protocol, Transfer};
 
+use super::settings::warn_of_cost;
 use super::source::Source;
 use super::{JobError, Monitor};
 
@@ -148,6 +149,7 @@ impl Contest<'_> {
     pub(super) fn run(mut self, monitor: &dyn Monitor) -> Result<Experiment, JobError> {
         for contender in &self.contenders {
             if contender.applies_to(&self.experiment.training) {
+                warn_of_cost(contender.config.as_ref(), &self.experiment.training, monitor);
                 let stage = format!("{} {}", self.experiment.training.name, contender.name);
                 monitor.stage(&stage, Some(self.experiment.fits()));
                 self.experiment.run(contender, &|| monitor.advance(1))?;

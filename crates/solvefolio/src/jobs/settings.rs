@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::{Map, Value};
-use solvefolio_scenario::{Problem, files};
+use solvefolio_scenario::{Dataset, Problem, files};
 use solvefolio_select::{Config, Model};
 
 use super::source::one_or_many;
@@ -110,6 +110,13 @@ fn read_config(path: &Path) -> Result<Config, JobError> {
     let config = Config::from_toml(&text).map_err(|error| in_file(path, error))?;
     config.check().map_err(|error| in_file(path, error))?;
     Ok(config)
+}
+
+/// Tells `monitor` if training the selector of `config` on `data` will take very long.
+pub(super) fn warn_of_cost(config: Option<&Config>, data: &Dataset, monitor: &dyn Monitor) {
+    if let Some(warning) = config.and_then(|config| config.narrow().ok()?.cost_warning(data)) {
+        monitor.note(&format!("warning: {warning}"));
+    }
 }
 
 /// Reads a file that `train` wrote.

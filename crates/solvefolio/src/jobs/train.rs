@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use solvefolio_scenario::Dataset;
 use solvefolio_select::{Model, best_subset};
 
-use super::settings::SelectorOptions;
+use super::settings::{SelectorOptions, warn_of_cost};
 use super::source::Source;
 use super::{JobError, Monitor, plans};
 
@@ -76,6 +76,7 @@ pub fn train_on(
     let config = options.selector.config()?;
     let file =
         options.source.inputs().and(&options.selector.config).optional_output(options.output.as_ref())?;
+    warn_of_cost(Some(&config), data, monitor);
     monitor.stage("training", None);
     let model = Model::train(data, &config, options.seed)?;
     if let Some(file) = &file {
