@@ -140,8 +140,7 @@ pub fn report_on(
     let page = inputs.output(&options.output)?;
     let losses_file = inputs.optional_output(options.protocol.losses.as_ref())?;
 
-    let studies: Vec<_> =
-        subjects.into_iter().map(|subject| study(subject, options, monitor)).try_collect()?;
+    let studies: Vec<_> = subjects.into_iter().map(|subject| study(subject, monitor)).try_collect()?;
     monitor.stage("analysing", None);
     let report = Report::new(&studies, options.seed)?;
     if let Some(folder) = &options.export {
@@ -162,11 +161,10 @@ pub fn report_on(
     })
 }
 
-fn study(subject: Subject, options: &ReportOptions, monitor: &dyn Monitor) -> Result<Study, JobError> {
+fn study(subject: Subject, monitor: &dyn Monitor) -> Result<Study, JobError> {
     let Subject { scenario, scoring, contest } = subject;
-    let mut study = match contest {
+    Ok(match contest {
         Some(contest) => Study::of(&scenario, &scoring, contest.run(monitor)?),
         None => Study::new(&scenario, &scoring)?,
-    };
-    Ok(study)
+    })
 }

@@ -3,7 +3,7 @@
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use solvefolio_select::SELECTORS;
-use solvefolio_select::settings::{Allowed, SETTINGS, Scope, Setting};
+use solvefolio_select::settings::{Allowed, Readers, SETTINGS, Setting};
 
 use super::Settings;
 
@@ -15,7 +15,7 @@ pub fn selector_names() -> PossibleValuesParser {
 
 fn flag(setting: &Setting) -> Arg {
     let flag = Arg::new(setting.name).long(setting.name).help(setting.help).help_heading("Selector settings");
-    let flag = flag.hide_short_help(!matches!(setting.scope, Scope::All));
+    let flag = flag.hide_short_help(!matches!(setting.readers, Readers::All));
     match setting.domain {
         Allowed::Flag => flag.action(ArgAction::SetTrue),
         Allowed::Choice(words) => flag.value_name("KIND").value_parser(words.to_vec()),
