@@ -1,5 +1,6 @@
 //! Tests of tables, reports and packages.
 
+mod published;
 mod report;
 mod tables;
 
@@ -9,7 +10,7 @@ use std::process::Command;
 use crate::support::{Trial, root, solvefolio};
 
 pub fn tests() -> Vec<Trial> {
-    [tables::tests(), report::tests()].into_iter().flatten().collect()
+    [tables::tests(), published::tests(), report::tests()].into_iter().flatten().collect()
 }
 
 /// Sixty instances in a scratch folder. `=1+1` solves the small ones, and a solver named like a script the rest.
@@ -18,7 +19,7 @@ struct Tables(tempfile::TempDir);
 impl Tables {
     fn new() -> Self {
         let tables = Self(tempfile::tempdir().unwrap());
-        let runs = |row| if row < 20 { "1,50," } else { "100,20,99" };
+        let runs = |row| if row < 20 { "1,50,crash" } else { "100,20,99" };
         tables.write("runs.csv", "instance,=1+1,<script>alert(1)</script>,50%_\\x", |row| runs(row).into());
         tables.write("features.csv", "instance,\"'\"\"><img src=x>\",noise", |row| {
             format!("{},{}", row / 20, row % 7)

@@ -47,7 +47,19 @@ fn nothing_is_lost(folder: &std::path::Path) {
     let content = |mut scenario: Scenario| (std::mem::take(&mut scenario.notes), format!("{scenario:?}"));
     assert!(content(load(folder.into())) == content(load(scratch.path("tables"))));
     let evaluate = |folder| scratch.run("evaluate --selector knn --json").arg(folder).json();
-    assert_eq!(evaluate(folder), evaluate(&scratch.path("aslib")));
+    let original = evaluate(folder);
+    assert_eq!(original, evaluate(&scratch.path("aslib")));
+
+    let Scenario { cutoff, measures, .. } = load(folder.into());
+    let goal = match &measures[0] {
+        first if first.runtime => format!("--cutoff={}", cutoff.unwrap()),
+        first if first.maximize => "--maximize".into(),
+        _ => "--minimize".into(),
+    };
+    let files =
+        "--performance tables/performance.csv --features tables/features.csv --folds tables/folds.csv";
+    let line = format!("evaluate --selector knn --json {files} {goal} --measure {}", measures[0].name);
+    assert_eq!(scores(scratch.run(&line).json()), scores(original));
 }
 
 fn tables_are_evaluated_trained_on_and_predicted() {
@@ -95,6 +107,7 @@ fn a_family_is_never_learned_from_itself() {
 
 fn tables_are_checked() {
     let tables = Tables::new();
+    tables.write("runs.csv", "instance,a,b,c", |row| if row < 20 { "1,50," } else { "100,20,99" }.into());
     assert!(tables.run("check TABLES").succeeds().contains("20 of 180 runs have no value"));
     tables.write(
         "features.csv",

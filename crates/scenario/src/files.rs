@@ -1,20 +1,38 @@
 //! Reading text, and writing files and folders so that no input is lost and a failure leaves the earlier ones whole.
 
+mod compression;
+
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
+pub use self::compression::decompress;
 use crate::{Error, Problem};
 
 /// Reads a file of at most `limit` bytes.
 pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
+    read_through(path, limit, Ok)
+}
+
+/// Reads a file that may be compressed, and has at most `limit` bytes once it is not.
+pub(crate) fn read_decompressed(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
+    read_through(path, limit, |file| Ok(decompress(file)?.0))
+}
+
+fn read_through<R: Read>(
+    path: &Path,
+    limit: u64,
+    reader: impl FnOnce(File) -> io::Result<R>,
+) -> Result<Vec<u8>, Error> {
     let file = File::open(path).map_err(Error::io(path))?;
     let size = file.metadata().map_err(Error::io(path))?.len();
     let mut bytes = Vec::new();
     if size <= limit {
         bytes.try_reserve(size as usize).map_err(|cause| Error::io(path)(cause.into()))?;
         // A pipe has no size to go by.
-        file.take(limit + 1).read_to_end(&mut bytes).map_err(Error::io(path))?;
+        reader(file)
+            .and_then(|reader| reader.take(limit + 1).read_to_end(&mut bytes))
+            .map_err(Error::io(path))?;
     }
     if size.max(bytes.len() as u64) > limit {
         return Err(Problem::new(
@@ -29,8 +47,12 @@ pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
 
 /// Reads a text file of at most `limit` bytes: UTF-8, or what its byte-order mark says.
 pub fn read_text(path: &Path, limit: u64) -> Result<String, Error> {
-    let bytes = read_bytes(path, limit)?;
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    decode(path, &read_bytes(path, limit)?)
+}
+
+/// The text in the `bytes` of the file at `path`.
+pub(crate) fn decode(path: &Path, bytes: &[u8]) -> Result<String, Error> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     if malformed {
         let line = text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER));
         return Err(Problem::new(path, line.map(|n| n + 1), "not UTF-8 text; save the file as UTF-8").into());
@@ -57,19 +79,26 @@ impl Inputs {
         self
     }
 
-    /// Leave to write `path`, unless it is an input or an earlier output, under any name or link.
+    /// Leave to write `path`, unless it is an input or an earlier output, under any name or link, or
+    /// cannot be written.
     /// Ask before the work starts, so that a refusal costs nothing.
     pub fn output(&mut self, path: impl AsRef<Path>) -> Result<Output, Error> {
         let path = path.as_ref();
         let refusal = |what: &str| {
             Error::Unusable(format!("{} is {what}; choose another file for the output", path.display()))
         };
+        if path.is_dir() {
+            return Err(refusal("a folder"));
+        }
         // Pipes and devices hold nothing that could be lost, and opening a pipe would block.
         if path.is_file() && self.read.iter().any(|input| is_same_file(input, path)) {
             return Err(refusal("an input"));
         }
         if path.is_file() || !path.exists() {
             let place = place(path);
+            tempfile::tempfile_in(parent(&place)).map_err(|cause| {
+                Error::io(path)(io::Error::new(cause.kind(), format!("it cannot be written: {cause}")))
+            })?;
             if self.written.contains(&place) {
                 return Err(refusal("named for two outputs"));
             }

@@ -8,9 +8,6 @@ use ndarray::{Array2, Axis};
 use crate::names::{Interner, Order, listed};
 use crate::{Error, Feature, FeatureSchema, FeatureTable, Status};
 
-/// What SATzilla's extractor writes for a feature that it did not get.
-const MISSING_MARKERS: [f64; 2] = [-512.0, -1024.0];
-
 /// Dense feature values and costs, one row per instance.
 #[derive(Clone, Debug)]
 pub struct Instances {
@@ -40,10 +37,11 @@ impl Instances {
         let largest_cost =
             |step: usize| table.records.iter().map(|record| record.costs[step]).fold(0.0, f64::max);
         let largest_costs: Vec<_> = (0..steps.old.len()).map(largest_cost).collect();
+        let markers = table.schema.missing_markers();
         for record in table.records.iter().sorted_by_key(|record| record.repetition) {
             let row = rows.new[record.subject];
             for (&column, &value) in features.new.iter().zip(&record.values) {
-                values[[row, column]] = if MISSING_MARKERS.contains(&value) { f64::NAN } else { value };
+                values[[row, column]] = if markers.contains(&value) { f64::NAN } else { value };
             }
             for (step, &column) in steps.new.iter().enumerate() {
                 presolved[[row, column]] = record.statuses[step] == Status::Presolved;

@@ -4,6 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Error, names};
 
+/// What SATzilla's extractor writes for a feature that it did not get.
+pub(crate) const SATZILLA_MARKERS: [f64; 2] = [-512.0, -1024.0];
+
 /// One column of feature values.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Feature {
@@ -117,7 +120,7 @@ impl FeatureSchema {
             let name = names::bare(&feature.name);
             STEMS.iter().any(|stem| name.contains(stem))
         };
-        if self.features.iter().any(is_satzillas) { &[-512.0, -1024.0] } else { &[] }
+        if self.features.iter().any(is_satzillas) { &SATZILLA_MARKERS } else { &[] }
     }
 
     /// Whether its steps speak only of features and steps that it has, as those of a stored one need not.

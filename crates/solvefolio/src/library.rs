@@ -1,42 +1,25 @@
 //! Finding ASlib scenarios by name: in a folder of the user's, in the cache, or by downloading them.
 
 mod demo;
+#[cfg(feature = "download")]
+mod download;
+mod error;
+mod progress;
 
-use std::fs::File;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::Deserialize;
-use solvefolio_scenario::{self as scenario, aslib, files, limits, names};
+use solvefolio_scenario::files::{self, Output};
+use solvefolio_scenario::{self as scenario, names};
 
 pub use self::demo::DEMO_SCENARIO;
+pub use self::error::Error;
+pub use self::progress::{Progress, Watch};
 
 /// The name of the scenario that is built in.
 const DEMO: &str = "demo";
-/// Fetched beside the data, since they say whom to credit.
-const CREDITS: [(&str, bool); 3] = [("readme.txt", false), ("readme.md", false), ("citation.bib", false)];
-
-/// Why a scenario could not be found or fetched.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    /// Its name is unknown, or its files are at fault.
-    #[error(transparent)]
-    Scenario(#[from] scenario::Error),
-    /// A path leads to no scenario.
-    #[error("{}: there is no such scenario folder", .0.display())]
-    NoFolder(PathBuf),
-    /// The server could not be reached, or refused.
-    #[error("downloading {url}: {cause}; to work offline, set SOLVEFOLIO_ASLIB to a folder of scenarios")]
-    Download {
-        /// What was asked for.
-        url: String,
-        /// What went wrong.
-        cause: Box<ureq::Error>,
-    },
-}
 
 /// Where scenarios are looked for.
 #[derive(Clone, Debug)]
@@ -49,10 +32,9 @@ pub struct Library {
     pub address: String,
     /// The scenarios known to be there.
     pub names: Vec<String>,
+    /// How long a server may be silent before its file is asked for again.
+    pub patience: Duration,
 }
-
-/// Told each file's name and size, if known, as its download starts. It gives the reader to go on with.
-pub type Watch<'a> = &'a dyn Fn(&str, Option<u64>, Box<dyn Read>) -> Box<dyn Read>;
 
 impl Library {
     /// The public ASlib, unless `SOLVEFOLIO_ASLIB`, `SOLVEFOLIO_CACHE` or `SOLVEFOLIO_ASLIB_URL` say otherwise.
@@ -73,6 +55,7 @@ impl Library {
             cache: cache.join("aslib"),
             address: std::env::var("SOLVEFOLIO_ASLIB_URL").unwrap_or(address),
             names,
+            patience: Duration::from_secs(30),
         }
     }
 
@@ -99,28 +82,26 @@ impl Library {
         if let Some(folder) = self.stored(name) {
             return Ok(folder);
         }
-        let patience = Some(Duration::from_secs(30));
-        let config = ureq::Agent::config_builder().timeout_connect(patience).timeout_recv_response(patience);
-        let agent = config.timeout_recv_body(Some(Duration::from_secs(3600))).build().new_agent();
         let folder = self.cache.join(name);
-        let fetched = files::create_folder_atomically(&folder, |staging| {
-            for (file, required) in aslib::FILES.into_iter().chain(CREDITS) {
-                let url = format!("{}/{name}/{file}", self.address.trim_end_matches('/'));
-                match download(&agent, &url, &staging.join(file), |size, body| watch(file, size, body)) {
-                    Err(ureq::Error::StatusCode(404)) if !required => {}
-                    Err(cause) => {
-                        if matches!(cause, ureq::Error::StatusCode(404)) {
-                            self.check_known(name)?;
-                        }
-                        return Err(Error::Download { url, cause: cause.into() });
-                    }
-                    Ok(()) => {}
-                }
-            }
-            Ok(aslib::read(staging).map(drop)?)
-        });
+        let fetched = self.download(name, &folder, watch);
         // Another process may have fetched it meanwhile.
         if folder.is_dir() { Ok(folder) } else { fetched.map(|()| folder) }
+    }
+
+    #[cfg(feature = "download")]
+    fn download(&self, name: &str, folder: &Path, watch: Watch) -> Result<(), Error> {
+        let server =
+            download::Server::new(format!("{}/{name}", self.address.trim_end_matches('/')), self.patience);
+        match files::create_folder_atomically(folder, |staging| server.scenario(staging, watch)) {
+            Err(absent @ Error::Absent(_)) => self.check_known(name).and(Err(absent)),
+            other => other,
+        }
+    }
+
+    #[cfg(not(feature = "download"))]
+    fn download(&self, name: &str, _folder: &Path, _watch: Watch) -> Result<(), Error> {
+        let cause = "this build lacks the cargo feature `download`".into();
+        self.check_known(name).and(Err(Error::Download { url: format!("{}/{name}", self.address), cause }))
     }
 
     /// The built-in scenario, unpacked. Each content has its own folder, so no release reads another's.
@@ -128,9 +109,7 @@ impl Library {
         let content = BuildHasherDefault::<DefaultHasher>::new().hash_one(DEMO_SCENARIO);
         let folder = self.cache.join(format!("{DEMO}-{content:016x}")).join(DEMO);
         let unpack = |staging: &Path| {
-            let write = |&(file, text): &(&str, &str)| {
-                files::write_atomically(&staging.join(file), |out| out.write_all(text.as_bytes()))
-            };
+            let write = |&(file, text): &(&str, &str)| Output::replacing(staging.join(file)).write_all(text);
             DEMO_SCENARIO.iter().try_for_each(write)
         };
         let unpacked =
@@ -154,18 +133,4 @@ impl Library {
 fn is_plain(name: &str) -> bool {
     name.starts_with(char::is_alphanumeric)
         && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
-}
-
-fn download(
-    agent: &ureq::Agent,
-    url: &str,
-    path: &Path,
-    watch: impl FnOnce(Option<u64>, Box<dyn Read>) -> Box<dyn Read>,
-) -> Result<(), ureq::Error> {
-    let body = agent.get(url).call()?.into_body();
-    // Counted after decompression. One byte too many makes the file's reader refuse it.
-    let mut body = watch(body.content_length(), Box::new(body.into_reader().take(limits::TABLE_BYTES + 1)));
-    let mut file = File::create(path)?;
-    io::copy(&mut body, &mut file)?;
-    Ok(file.sync_all()?)
 }

@@ -19,7 +19,8 @@ const TABLES: [&str; 7] = [
 
 pub fn aslib(input: &[u8]) -> Option<()> {
     let scratch = Scratch::unpacked(input, &aslib::FILES.map(|(name, _)| name));
-    let scenario = aslib::check(&scratch.path("")).into_scenario().ok()?;
+    let scenario = aslib::read(&scratch.path("")).ok()?;
+    aslib::suspicions(&scenario, &Scoring::default());
     let data = Dataset::new(&scenario, &Scoring::default()).ok()?;
     solvefolio::save(&scenario, scratch.path("copy"), Format::Aslib).ok()?;
     let copy = Dataset::new(&aslib::read(&scratch.path("copy")).unwrap(), &Scoring::default()).unwrap();
@@ -35,7 +36,7 @@ pub fn tables(input: &[u8]) -> Option<()> {
     let scratch = Scratch::unpacked(input, &TABLES);
     let sheet = |name| scratch.path(name).exists().then(|| Sheet::read(&scratch.path(name))).transpose().ok();
     let mut scenario = match table::is_folder(&scratch.path("")) {
-        true => table::read_folder(&scratch.path("")).ok()?.scenario,
+        true => table::read_folder(&scratch.path(""), None).ok()?.scenario,
         false => {
             let goal = if input.len().is_multiple_of(5) { Goal::Maximize } else { Goal::Runtime(100.0) };
             let (features, feature_costs) = (sheet("features.csv")?, sheet("feature_costs.csv")?);
@@ -45,8 +46,7 @@ pub fn tables(input: &[u8]) -> Option<()> {
                 .scenario
         }
     };
-    table::assign_folds(&mut scenario, sheet("folds.csv")?.as_ref(), sheet("groups.csv")?.as_ref(), 1)
-        .ok()?;
+    table::assign_folds(&mut scenario, sheet("folds.csv")?.as_ref(), sheet("groups.csv")?.as_ref()).ok()?;
     let data = Dataset::new(&scenario, &Scoring::default()).ok()?;
     let plans = table::read_schedules(&scratch.path("plans.json"), &data.instances, &data.algorithms);
     assert!(plans.iter().flatten().all(|(row, plan)| data.play(*row, plan) <= data.objective.unsolved()));

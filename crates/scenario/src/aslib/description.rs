@@ -1,18 +1,26 @@
 //! `description.txt`: the YAML file that names a scenario's measures and feature steps.
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 use serde_json::{Map, Value, json};
-use serde_saphyr::DuplicateKeyPolicy;
+use serde_saphyr::{DuplicateKeyPolicy, Error as Yaml};
 
 use super::folder::Folder;
+use super::legacy;
 use crate::names::{self, Interner};
-use crate::{Feature, FeatureSchema, FeatureStep, Measure, Scenario};
+use crate::{Distrust, Feature, FeatureSchema, FeatureStep, Measure, Scenario};
 
 pub const FILE: &str = "description.txt";
 const SIZE_LIMIT: u64 = 16 << 20;
 const CUTOFF: &str = "algorithm_cutoff_time";
+const ALGORITHMS: &str = "metainfo_algorithms";
 /// Our own addition to the format: see [`FeatureSchema::extractor`].
 const EXTRACTOR: &str = "feature_extractor";
+/// Our own addition to an algorithm's entry: see [`Scenario::distrust`].
+const DISTRUSTED: &str = "distrusted";
+/// Our own additions: the levels that the numbers of nominal features stand for.
+const LEVELS: [&str; 2] = ["feature_levels", "algorithm_feature_levels"];
 
 struct Entries<'a> {
     folder: &'a mut Folder,
@@ -21,7 +29,7 @@ struct Entries<'a> {
     map: Map<String, Value>,
 }
 
-/// A scenario with all that the description gives, and no data. Its features are all numeric so far.
+/// A scenario with all that the description gives, and no data.
 pub fn read(folder: &mut Folder, has_runs: bool) -> Option<Scenario> {
     if !folder.has(FILE) {
         folder.error(
@@ -32,19 +40,8 @@ pub fn read(folder: &mut Folder, has_runs: bool) -> Option<Scenario> {
         return None;
     }
     let text = folder.text(FILE, SIZE_LIMIT)?;
-    // A repeated key is settled as by PyYAML, with which ASlib's own tools read these files.
-    let options = serde_saphyr::options! {
-        strict_booleans: true, with_snippet: false, duplicate_keys: DuplicateKeyPolicy::LastWins,
-    };
-    let parsed = serde_saphyr::from_str_with_options(&text, options).map_err(|error| {
-        let line = error.location().map(|location| location.line() as usize);
-        folder.error(
-            FILE,
-            line,
-            format!("not a YAML mapping within the limits on nesting and aliases: {error}"),
-        );
-    });
-    let mut entries = Entries { map: parsed.ok()?, folder, text };
+    let map = legacy::entries(&text).or_else(|| parse(folder, &text))?;
+    let mut entries = Entries { map, folder, text };
 
     let mut scenario = Scenario::default();
     let folder_name = entries.folder.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -56,9 +53,32 @@ pub fn read(folder: &mut Folder, has_runs: bool) -> Option<Scenario> {
     scenario.features.schema.extractor = entries.take(EXTRACTOR).pop();
     scenario.algorithm_features.schema = entries.schema("algorithm_feature_steps");
     entries.mark_defaults([&mut scenario.features.schema, &mut scenario.algorithm_features.schema]);
+    entries.levels(LEVELS[0], &mut scenario.features.schema);
+    entries.levels(LEVELS[1], &mut scenario.algorithm_features.schema);
+    scenario.distrust = entries.distrust();
     entries.take("number_of_feature_steps");
     scenario.notes = entries.map;
     Some(scenario)
+}
+
+fn parse(folder: &mut Folder, text: &str) -> Option<Map<String, Value>> {
+    // A repeated key is settled as by PyYAML, with which ASlib's own tools read these files.
+    let options = serde_saphyr::options! {
+        strict_booleans: true, with_snippet: false, duplicate_keys: DuplicateKeyPolicy::LastWins,
+    };
+    let parsed = serde_saphyr::from_str_with_options(text, options).map_err(|error| {
+        let line = error.location().map(|location| location.line() as usize);
+        let cause = match error {
+            Yaml::Budget { .. }
+            | Yaml::AliasError { .. }
+            | Yaml::AliasReplayLimitExceeded { .. }
+            | Yaml::AliasExpansionLimitExceeded { .. }
+            | Yaml::AliasReplayStackDepthExceeded { .. } => "past the limits on nesting and aliases in YAML",
+            _ => "not a YAML mapping",
+        };
+        folder.error(FILE, line, format!("{cause}: {error}"));
+    });
+    parsed.ok()
 }
 
 /// The scalars of a list, or a single one, as text.
@@ -150,6 +170,27 @@ impl Entries<'_> {
         schema
     }
 
+    fn levels(&mut self, key: &str, schema: &mut FeatureSchema) {
+        let Some(entry) = self.map.shift_remove(key) else { return };
+        let Ok(mut levels) = serde_json::from_value::<BTreeMap<String, Vec<String>>>(entry) else {
+            return self.error(key, "must map each nominal feature to a list of texts");
+        };
+        for feature in &mut schema.features {
+            feature.levels = levels.remove(&feature.name).unwrap_or_default();
+        }
+        schema.features.extend(levels.into_iter().map(|(name, levels)| Feature { name, levels }));
+    }
+
+    fn distrust(&mut self) -> Distrust {
+        let algorithms = self.map.get_mut(ALGORITHMS).and_then(Value::as_object_mut).into_iter().flatten();
+        let kinds = |entry: &mut Value| entry.as_object_mut()?.shift_remove(DISTRUSTED);
+        algorithms
+            .filter_map(|(name, entry)| {
+                Some((name.clone(), texts(Some(&kinds(entry)?)).into_iter().collect()))
+            })
+            .collect()
+    }
+
     fn mark_defaults(&mut self, schemas: [&mut FeatureSchema; 2]) {
         if !self.map.contains_key("default_steps") {
             return;
@@ -170,19 +211,16 @@ pub fn render(scenario: &Scenario) -> std::io::Result<String> {
     let (schema, algorithm_schema) = (&scenario.features.schema, &scenario.algorithm_features.schema);
     let measures = |field: fn(&Measure) -> Value| scenario.measures.iter().map(field).collect::<Value>();
     let defaults = schema.steps.iter().chain(&algorithm_schema.steps).filter(|step| step.default);
-    let deterministic = json!({ "configuration": "", "deterministic": true });
-    let algorithms: Map<_, _> =
-        scenario.algorithms.iter().map(|name| (name.clone(), deterministic.clone())).collect();
     let mut entries = json!({
         "scenario_id": scenario.name,
         "performance_measures": measures(|measure| json!(measure.name)),
         "performance_type": measures(|measure| json!(if measure.runtime { "runtime" } else { "solution_quality" })),
         "maximize": measures(|measure| json!(measure.maximize)),
-        CUTOFF: scenario.cutoff.map_or(json!("?"), |seconds| json!(seconds)),
+        // Other tools compute with it, so they need a number. ASlib's own scenarios of quality have 0.
+        CUTOFF: scenario.cutoff.unwrap_or(0.0),
         "algorithm_cutoff_memory": "?",
         "features_cutoff_time": "?",
         "features_cutoff_memory": "?",
-        "metainfo_algorithms": algorithms,
         "number_of_feature_steps": schema.steps.len(),
         "default_steps": defaults.map(|step| &step.name).collect_vec(),
         "feature_steps": render_steps(schema),
@@ -190,6 +228,15 @@ pub fn render(scenario: &Scenario) -> std::io::Result<String> {
         "features_stochastic": [],
     });
     scenario.notes.iter().for_each(|(key, value)| entries[key] = value.clone());
+    entries[ALGORITHMS] = render_algorithms(scenario);
+    for (key, schema) in LEVELS.into_iter().zip([schema, algorithm_schema]) {
+        let nominal = schema.features.iter().filter(|feature| !feature.levels.is_empty());
+        let levels: Map<_, _> =
+            nominal.map(|feature| (feature.name.clone(), json!(feature.levels))).collect();
+        if !levels.is_empty() {
+            entries[key] = levels.into();
+        }
+    }
     if !algorithm_schema.steps.is_empty() {
         entries["algorithm_feature_steps"] = render_steps(algorithm_schema);
     }
@@ -197,6 +244,23 @@ pub fn render(scenario: &Scenario) -> std::io::Result<String> {
         entries[EXTRACTOR] = json!(extractor);
     }
     serde_saphyr::to_string(&entries).map_err(std::io::Error::other)
+}
+
+fn render_algorithms(scenario: &Scenario) -> Value {
+    let render = |name: &String| {
+        let noted = scenario
+            .notes
+            .get(ALGORITHMS)
+            .and_then(|noted| noted.get(name))
+            .filter(|entry| entry.is_object());
+        let mut entry =
+            noted.cloned().unwrap_or_else(|| json!({ "configuration": "", "deterministic": true }));
+        if let Some(kinds) = scenario.distrust.get(name) {
+            entry[DISTRUSTED] = json!(kinds);
+        }
+        (name.clone(), entry)
+    };
+    Value::Object(scenario.algorithms.iter().map(render).collect())
 }
 
 fn render_steps(schema: &FeatureSchema) -> Value {

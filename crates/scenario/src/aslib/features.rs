@@ -65,9 +65,15 @@ impl Reader<'_> {
         let columns = file.other_columns(&[name, repetition]);
         self.table.schema = self.schema(file, &columns, declared);
         let mut levels = vec![Interner::default(); columns.len()];
+        let described: HashMap<_, _> =
+            declared.features.iter().map(|feature| (&feature.name, &feature.levels)).collect();
         for (levels, &column) in levels.iter_mut().zip(&columns) {
-            if let Kind::Nominal(declared) = &file.attributes[column].kind {
-                *levels = declared.iter().collect();
+            let attribute = &file.attributes[column];
+            match (&attribute.kind, described.get(&attribute.name)) {
+                (Kind::Nominal(declared), _) | (Kind::Numeric, Some(&declared)) => {
+                    *levels = declared.iter().collect()
+                }
+                _ => {}
             }
         }
         let steps = declared.steps.len();
@@ -76,7 +82,13 @@ impl Reader<'_> {
             let value = |(&column, levels): (&usize, &mut Interner)| {
                 let text = row.text(column);
                 match (&file.attributes[column].kind, levels) {
-                    (Kind::Numeric, _) => row.number(column),
+                    (Kind::Numeric, levels) if levels.names().is_empty() || arff::is_missing(text) => {
+                        row.number(column)
+                    }
+                    (Kind::Numeric, levels) => match row.count(column)? {
+                        level if (level as usize) < levels.names().len() => Ok(level.into()),
+                        _ => Err(row.complaint(column, "the number of a level in the description, from 0")),
+                    },
                     (_, levels)
                         if levels.get(text).is_none() && (arff::is_missing(text) || text == "NaN") =>
                     {

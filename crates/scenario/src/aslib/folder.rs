@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::arff::{self, Attribute, Kind};
+use super::arff::{self, Attribute};
 use crate::names::{self, Interner};
 use crate::{Error, Problem, Status, files, limits};
 
@@ -156,13 +156,12 @@ impl Row<'_> {
         whole.map(|number| number as u32).ok_or_else(|| self.complaint(column, "a whole number"))
     }
 
-    /// One of ASlib's statuses. Any other that the header declares counts as `other`.
+    /// One of ASlib's statuses.
     pub fn status(&self, column: usize) -> Result<Status, String> {
         let text = self.text(column);
-        text.parse().or_else(|_| match &self.attributes[column].kind {
-            _ if arff::is_missing(text) => Ok(Status::Unknown),
-            Kind::Nominal(levels) if levels.iter().any(|level| level == text) => Ok(Status::Other),
-            _ => Err(self.complaint(column, "a status such as ok, timeout, memout or crash")),
-        })
+        if arff::is_missing(text) {
+            return Ok(Status::Unknown);
+        }
+        text.parse().map_err(|_| self.complaint(column, "a status such as ok, timeout, memout or crash"))
     }
 }

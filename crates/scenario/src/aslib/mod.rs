@@ -1,9 +1,11 @@
 //! Scenario folders in the format of the Algorithm Selection Library.
 
-mod arff;
+pub(crate) mod arff;
 mod description;
 mod features;
 mod folder;
+mod incomplete;
+mod legacy;
 mod read;
 mod runs;
 mod suspects;
@@ -13,17 +15,20 @@ mod write;
 
 use std::path::Path;
 
+pub use self::suspects::suspicions;
 pub use self::write::write;
 use crate::{Error, Problem, Scenario};
 
 /// The files of a scenario that are read, and whether a scenario that can be evaluated needs each.
-pub const FILES: [(&str, bool); 10] = [
+pub const FILES: [(&str, bool); 12] = [
     (description::FILE, true),
     (runs::FILE, true),
+    (incomplete::FILE, false),
     ("feature_values.arff", true),
     ("feature_runstatus.arff", false),
     ("feature_costs.arff", false),
     (read::FOLDS_FILE, false),
+    (read::GROUPS_FILE, false),
     (read::GROUND_TRUTH_FILE, false),
     ("algorithm_feature_values.arff", false),
     ("algorithm_feature_runstatus.arff", false),
@@ -50,29 +55,14 @@ impl Inspection {
 
 /// Reads the scenario in `folder`. It need not have runs.
 pub fn read(folder: &Path) -> Result<Scenario, Error> {
-    inspect(folder).into_scenario()
+    inspect(folder, false).into_scenario()
 }
 
 /// Reads the scenario in `folder`, and goes on past errors to find as many as it can.
-pub fn inspect(folder: &Path) -> Inspection {
+///
+/// A pair without a row is an error, as a file that was cut short shows so, unless it `may_lack_rows`.
+pub fn inspect(folder: &Path, may_lack_rows: bool) -> Inspection {
     let mut folder = folder::Folder::new(folder);
-    let scenario = read::scenario(&mut folder).unwrap_or_default();
+    let scenario = read::scenario(&mut folder, may_lack_rows).unwrap_or_default();
     Inspection { scenario, errors: folder.errors, warnings: folder.warnings }
-}
-
-/// What would make results on `scenario` misleading, wherever it was read from.
-pub fn suspicions(scenario: &Scenario) -> Vec<String> {
-    suspects::find(scenario).into_iter().map(|(_, message)| message).collect()
-}
-
-/// As [`inspect`], and also warns of data that would make results misleading.
-pub fn check(folder: &Path) -> Inspection {
-    let mut inspection = inspect(folder);
-    if inspection.errors.is_empty() {
-        let suspects = suspects::find(&inspection.scenario);
-        let located =
-            suspects.into_iter().map(|(file, message)| Problem::new(&folder.join(file), None, message));
-        inspection.warnings.extend(located);
-    }
-    inspection
 }

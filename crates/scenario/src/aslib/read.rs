@@ -11,15 +11,17 @@ use crate::names::{self, Interner};
 use crate::{FeatureTable, GroundTruth, Scenario};
 
 pub const FOLDS_FILE: &str = "cv.arff";
+/// Our own addition to the format: each instance's family.
+pub const GROUPS_FILE: &str = "groups.arff";
 pub const GROUND_TRUTH_FILE: &str = "ground_truth.arff";
 
 /// Reads every file that it can, so that one pass finds the problems of all.
-pub fn scenario(folder: &mut Folder) -> Option<Scenario> {
+pub fn scenario(folder: &mut Folder, may_lack_rows: bool) -> Option<Scenario> {
     let has_runs = folder.has(runs::FILE);
     let mut scenario = description::read(folder, has_runs)?;
     let mut other = Folder::new(&folder.path);
     let (runs, features) = rayon::join(
-        || has_runs.then(|| runs::read(folder, &scenario.measures)).flatten(),
+        || has_runs.then(|| runs::read(folder, &scenario.measures, may_lack_rows)).flatten(),
         || features::read(&mut other, INSTANCES, &scenario.features.schema),
     );
     folder.errors.append(&mut other.errors);
@@ -52,6 +54,7 @@ pub fn scenario(folder: &mut Folder) -> Option<Scenario> {
     }
     if has_runs {
         scenario.folds = folds(folder, &instances).unwrap_or_default();
+        scenario.groups = groups(folder, &instances).unwrap_or_default();
     }
     scenario.ground_truth = ground_truth(folder, &instances).unwrap_or_default();
     scenario.instances = instances.names().to_vec();
@@ -76,7 +79,7 @@ fn align(
             format!("left out for lack of runs: {}", names::listed(&surplus)),
         );
     }
-    table.records.retain_mut(|record| found[record.subject].map(|new| record.subject = new).is_some());
+    table.renumber(&found);
     table
 }
 
@@ -106,6 +109,20 @@ fn folds(folder: &mut Folder, instances: &Interner) -> Option<Vec<Vec<u32>>> {
         folder.require_all(FOLDS_FILE, &format!("fold in repetition {repetition}"), instances, &present);
     }
     Some(repetitions.into_values().map(|labels| labels.into_values().collect()).collect())
+}
+
+fn groups(folder: &mut Folder, instances: &Interner) -> Option<Vec<String>> {
+    let table = folder.optional_table(GROUPS_FILE)?;
+    let [instance, group] = folder.columns(&table, ["instance_id", "group"])?;
+    let mut groups = vec![None; instances.names().len()];
+    folder.read_rows(&table, |row| {
+        if let Some(instance) = instances.get(row.text(instance)) {
+            groups[instance] = Some(row.text(group).to_owned());
+        }
+        Ok(())
+    });
+    folder.require_all(GROUPS_FILE, "group", instances, &groups.iter().map(Option::is_some).collect_vec());
+    groups.into_iter().collect()
 }
 
 fn ground_truth(folder: &mut Folder, instances: &Interner) -> Option<GroundTruth> {

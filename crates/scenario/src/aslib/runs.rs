@@ -1,22 +1,66 @@
-//! Reading `algorithm_runs.arff`.
+//! Reading `algorithm_runs.arff`, and the true rows behind its stand-ins.
 
 use itertools::Itertools;
 
 use super::folder::{Folder, MOST_BAD_ROWS};
+use super::incomplete;
 use crate::names::{self, Interner};
-use crate::{Measure, RunRecord};
+use crate::{Measure, RunRecord, Status};
 
 pub const FILE: &str = "algorithm_runs.arff";
 
+#[derive(Default)]
 pub struct Runs {
     pub instances: Interner,
     pub algorithms: Interner,
     pub records: Vec<RunRecord>,
 }
 
+/// The rows of one file.
+struct Rows {
+    records: Vec<RunRecord>,
+    lines: Vec<usize>,
+    /// Whether every row could be read.
+    whole: bool,
+}
+
 /// All runs, or none if the file is too broken to say which instances there are.
-pub fn read(folder: &mut Folder, measures: &[Measure]) -> Option<Runs> {
-    let table = folder.table(FILE)?;
+pub fn read(folder: &mut Folder, measures: &[Measure], may_lack_rows: bool) -> Option<Runs> {
+    let mut runs = Runs::default();
+    let mut rows = read_rows(folder, FILE, measures, &mut runs)?;
+    if rows.records.is_empty() {
+        folder.error(FILE, None, "there is no run");
+        return None;
+    }
+    if !rows.whole {
+        return None;
+    }
+    warn(folder, &rows, "have no status of a run, and count as failed", |run| {
+        [Status::Unknown, Status::Presolved].contains(&run.status)
+    });
+    warn(folder, &rows, "are 'ok' but have no value, and count as failed", |run| {
+        run.status == Status::Ok && run.values.first().is_some_and(|value| value.is_nan())
+    });
+    let undefined =
+        rows.records.iter_mut().filter(|run| [Status::Unknown, Status::Presolved].contains(&run.status));
+    undefined.for_each(|run| run.status = Status::Other);
+    runs.records = rows.records;
+    if !may_lack_rows {
+        report_missing(folder, &runs);
+    }
+    if folder.has(incomplete::FILE) {
+        let true_rows = read_rows(folder, incomplete::FILE, measures, &mut runs)?;
+        if let Err(stray) = incomplete::restore(&mut runs.records, true_rows.records) {
+            let cause =
+                format!("{FILE} has no stand-in for this run; if it has the real one now, remove this row");
+            folder.error(incomplete::FILE, true_rows.lines[stray], cause);
+        }
+    }
+    Some(runs)
+}
+
+fn read_rows(folder: &mut Folder, file: &str, measures: &[Measure], names: &mut Runs) -> Option<Rows> {
+    let table = folder.table(file)?;
     let keys = folder.columns(&table, ["instance_id", "repetition", "algorithm", "runstatus"])?;
     let [instance, repetition, algorithm, status] = keys;
     let columns = match (measures, &table.other_columns(&keys)[..]) {
@@ -29,18 +73,15 @@ pub fn read(folder: &mut Folder, measures: &[Measure]) -> Option<Runs> {
         }
     };
 
-    let mut runs =
-        Runs { instances: Interner::default(), algorithms: Interner::default(), records: Vec::new() };
+    let mut records = Vec::new();
     let mut lines = Vec::new();
     let whole = folder.read_rows(&table, |row| {
-        let (instance, algorithm) =
-            (runs.instances.intern(row.text(instance)), runs.algorithms.intern(row.text(algorithm)));
         let value = |(measure, &column): (&Measure, _)| {
             if measure.runtime { row.seconds(column) } else { row.number(column) }
         };
-        runs.records.push(RunRecord {
-            instance,
-            algorithm,
+        records.push(RunRecord {
+            instance: names.instances.intern(row.text(instance)),
+            algorithm: names.algorithms.intern(row.text(algorithm)),
             repetition: row.count(repetition)?,
             values: measures.iter().zip(&columns).map(value).try_collect()?,
             status: row.status(status)?,
@@ -48,22 +89,22 @@ pub fn read(folder: &mut Folder, measures: &[Measure]) -> Option<Runs> {
         lines.push(row.line);
         Ok(())
     });
-    if runs.records.is_empty() {
-        folder.error(FILE, None, "there is no run");
-        return None;
-    }
-    for (first, again) in RunRecord::repeats(&runs.records).into_iter().take(MOST_BAD_ROWS) {
+    for (first, again) in RunRecord::repeats(&records).into_iter().take(MOST_BAD_ROWS) {
         let message = format!("the same instance, algorithm and repetition as on line {}", lines[first]);
-        folder.error(FILE, lines[again], message);
+        folder.error(file, lines[again], message);
     }
-    if !whole {
-        return None;
-    }
-    report_missing(folder, &runs);
-    Some(runs)
+    Some(Rows { records, lines, whole })
 }
 
-/// A file cut short shows here, so a missing run is an error and not just unsolved.
+/// Counts the runs that are `odd`, at the line of the first.
+fn warn(folder: &mut Folder, rows: &Rows, oddity: &str, odd: fn(&RunRecord) -> bool) {
+    if let Some(first) = rows.records.iter().position(odd) {
+        let count = rows.records.iter().filter(|run| odd(run)).count();
+        folder.warn(FILE, rows.lines[first], format!("{count} of {} runs {oddity}", rows.records.len()));
+    }
+}
+
+/// A file cut short shows here, so a missing run is an error unless the user says what it means.
 fn report_missing(folder: &mut Folder, runs: &Runs) {
     const MOST_ALGORITHMS: usize = 100;
     let mut tried = vec![Vec::new(); runs.algorithms.names().len()];
@@ -80,7 +121,10 @@ fn report_missing(folder: &mut Folder, runs: &Runs) {
         folder.error(
             FILE,
             None,
-            format!("no run of '{algorithm}' on {}", names::listed(&absent.collect_vec())),
+            format!(
+                "no run of '{algorithm}' on {}; if the file is whole, give --missing unknown",
+                names::listed(&absent.collect_vec())
+            ),
         );
     }
 }

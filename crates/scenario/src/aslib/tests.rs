@@ -1,7 +1,7 @@
 //! A small scenario, read as it is and with changes.
 
 use super::*;
-use crate::{Dataset, Folds, Losses, Plan, Scoring, Slot, Step};
+use crate::{Dataset, Folds, Losses, Plan, Scoring, Slot, Status, Step};
 
 const DESCRIPTION: &str = "\
 scenario_id: toy
@@ -42,7 +42,7 @@ const VALUES: &str = "\
 @ATTRIBUTE kind {y, x}
 @ATTRIBUTE 'depth #1' NUMERIC
 @DATA
-c,1,3,?,-512
+c,1,3,?,?
 'a, 1',1,1,y,NaN
 b,1,2,x,7
 ";
@@ -68,7 +68,7 @@ fn changed(mut change: impl FnMut(&str, String) -> String) -> Inspection {
     for (file, text) in files {
         std::fs::write(folder.path().join(file), change(file, text)).unwrap();
     }
-    check(folder.path())
+    inspect(folder.path(), false)
 }
 
 fn dataset(inspection: Inspection) -> Dataset {
@@ -129,12 +129,58 @@ fn writing_and_reading_loses_nothing() {
 }
 
 #[test]
+fn unknown_and_capped_runs_have_stand_ins_and_come_back() {
+    let mut scenario = changed(|_, text| text).into_scenario().unwrap();
+    scenario.runs.remove(4);
+    scenario.runs[0].status = Status::Capped;
+    scenario.runs[1].values[0] = f64::NAN;
+    scenario.groups = ["p", "q", "p"].map(String::from).into();
+    scenario.distrust.insert("fast".into(), ["unsat".into()].into());
+    let folder = tempfile::tempdir().unwrap();
+    write(&scenario, folder.path()).unwrap();
+    let again = Scenario { notes: scenario.notes.clone(), ..read(folder.path()).unwrap() };
+    assert_eq!(format!("{again:?}"), format!("{scenario:?}"));
+
+    let path = folder.path().join(runs::FILE);
+    let standard = std::fs::read_to_string(&path).unwrap();
+    let stand_ins = ["b,1,slow,100,timeout\n", "b,1,fast,100,crash\n", "'a, 1',1,slow,100,other\n"];
+    assert!(stand_ins.iter().all(|row| standard.contains(row)) && !standard.contains('?'), "{standard}");
+    for (row, cause) in [("", "no run of 'slow' on 'a, 1'"), ("'a, 1',1,slow,7,ok\n", "has no stand-in")] {
+        std::fs::write(&path, standard.replace(stand_ins[2], row)).unwrap();
+        assert!(read(folder.path()).unwrap_err().to_string().contains(cause), "{cause}");
+    }
+}
+
+#[test]
+fn a_declared_status_must_still_be_one_and_an_ok_run_needs_a_value() {
+    let declared = changed(|_, text| text.replace("crash", "solved")).into_scenario();
+    assert!(
+        declared.unwrap_err().to_string().contains("algorithm_runs.arff:9: 'runstatus' must be a status")
+    );
+    let valueless = changed(|_, text| text.replace("slow,60", "slow,?")).warnings.remove(0).to_string();
+    assert!(
+        valueless.contains("algorithm_runs.arff:8: 1 of 7 runs are 'ok' but have no value"),
+        "{valueless}"
+    );
+}
+
+#[test]
+fn a_description_of_aslib_1_gives_the_same_data() {
+    let old = "scenario_id: toy\nperformance_measures: runtime\nmaximize: false\nperformance_type: runtime\n\
+        algorithm_cutoff_time: 100\nalgorithm_cutoff_memory: ?\nalgorithms_stochastic: \n\
+        feature_step probe: kind, depth #1\nfeature_step size: n,kind,depth #1\ndefault_steps: probe\n";
+    let data = dataset(changed(|file, text| if file == description::FILE { old.into() } else { text }));
+    assert_eq!(format!("{data:?}"), format!("{:?}", toy()));
+}
+
+#[test]
 fn each_fault_is_named_with_its_file_and_line() {
     let cases = [
         ("b,1,slow,60,ok", "b,1,slow,sixty,ok", "algorithm_runs.arff:8: 'runtime' must be a number"),
         ("b,1,slow,60,ok", "b,1,slow,-6,ok", "algorithm_runs.arff:8: 'runtime' must be a time"),
         ("b,1,slow,60,ok", "b,1,slow,60", "algorithm_runs.arff:8: 4 values"),
         ("b,1,slow,60,ok", "b,1,slow,60,okay", "algorithm_runs.arff:8: 'runstatus' must be a status"),
+        ("b,1,ok,timeout", "b,1,okay,timeout", "feature_runstatus.arff:8: 'size' must be a status"),
         ("b,1,slow,60,ok", "", "no run of 'slow' on 'b'"),
         (
             "',2,fast",
@@ -166,5 +212,5 @@ fn an_alias_bomb_is_refused() {
     let levels = (1..40).map(|level| format!("l{level}: &l{level} [*l{0}, *l{0}, *l{0}]\n", level - 1));
     let bomb = format!("l0: &l0 [x]\n{}", levels.collect::<String>());
     let inspection = changed(|file, text| if file == description::FILE { text + &bomb } else { text });
-    assert!(inspection.errors[0].message.contains("YAML"));
+    assert!(inspection.errors[0].message.contains("aliases"));
 }

@@ -5,21 +5,27 @@ use std::fs;
 use std::path::Path;
 
 use itertools::Itertools;
-use strum::VariantNames;
 
 use super::arff::quoted;
 use super::features::{ALGORITHMS, INSTANCES, Subject};
-use super::read::{FOLDS_FILE, GROUND_TRUTH_FILE};
+use super::incomplete::{self, StandIns};
+use super::read::{FOLDS_FILE, GROUND_TRUTH_FILE, GROUPS_FILE};
 use super::{FILES, description, runs};
-use crate::files::write_atomically;
+use crate::files::Output;
 use crate::{Error, FeatureRecord, FeatureTable, RunRecord, Scenario, Status};
 
 type Column = (String, String);
 
+const RUN_STATUSES: &str = "{ok, timeout, memout, not_applicable, crash, other}";
+const TRUE_STATUSES: &str = "{ok, timeout, memout, not_applicable, crash, other, capped, unknown}";
+const STEP_STATUSES: &str = "{ok, timeout, memout, presolved, crash, unknown, other}";
+
 /// Writes `scenario` into `folder`, which is created if need be. An earlier scenario there stays whole until all of
 /// this one is on the disk, and is then replaced. Other files are left alone.
 ///
-/// The format has no gaps, so a run or feature row that is lacking is written with missing values.
+/// The format has no gaps, so a lacking row of features is written with missing values, and runs that it cannot
+/// hold get stand-ins. Nominal features are numbered, since other tools take only numbers. [`read`](super::read)
+/// undoes the last two.
 pub fn write(scenario: &Scenario, folder: &Path) -> Result<(), Error> {
     fs::create_dir_all(folder).map_err(Error::io(folder))?;
     let staging = tempfile::tempdir_in(folder).map_err(Error::io(folder))?;
@@ -30,10 +36,10 @@ pub fn write(scenario: &Scenario, folder: &Path) -> Result<(), Error> {
         writer.features(ALGORITHMS, &scenario.algorithms, &scenario.algorithm_features)?;
     }
     writer.folds()?;
+    writer.groups()?;
     writer.ground_truth()?;
-    write_atomically(&staging.path().join(description::FILE), |out| {
-        out.write_all(description::render(scenario)?.as_bytes())
-    })?;
+    Output::replacing(staging.path().join(description::FILE))
+        .write(|out| out.write_all(description::render(scenario)?.as_bytes()))?;
     // The description goes first and comes last, so that a kill never leaves old and new files as one scenario.
     let files = || FILES.iter().map(|(file, _)| (staging.path().join(file), folder.join(file)));
     files()
@@ -58,8 +64,15 @@ fn numeric(name: &str) -> Column {
     (name.into(), "NUMERIC".into())
 }
 
-fn nominal(name: &str, levels: &[impl AsRef<str>]) -> Column {
-    (name.into(), format!("{{{}}}", levels.iter().map(|level| quoted(level.as_ref())).join(", ")))
+/// A step's status, as one of those that the format has for steps.
+fn step_status(status: Status) -> Cow<'static, str> {
+    match status {
+        Status::Capped => Status::Timeout,
+        Status::NotApplicable => Status::Other,
+        status => status,
+    }
+    .to_string()
+    .into()
 }
 
 fn number(value: f64) -> Cow<'static, str> {
@@ -80,7 +93,7 @@ impl Writer<'_> {
     ) -> Result<(), Error> {
         crate::names::check_columns(columns.iter().map(|(name, _)| name.as_str()))?;
         let relation = format!("{}_{}", file.trim_end_matches(".arff").to_uppercase(), self.scenario.name);
-        write_atomically(&self.folder.join(file), |out| {
+        Output::replacing(self.folder.join(file)).write(|out| {
             writeln!(out, "@RELATION {}\n", quoted(&relation))?;
             columns
                 .iter()
@@ -95,25 +108,27 @@ impl Writer<'_> {
         if runs.is_empty() {
             return Ok(());
         }
-        let mut tried = vec![false; instances.len() * algorithms.len()];
-        runs.iter().for_each(|run| tried[run.instance * algorithms.len() + run.algorithm] = true);
-        let lacking = tried.iter().positions(|tried| !tried).map(|cell| RunRecord {
-            instance: cell / algorithms.len(),
-            algorithm: cell % algorithms.len(),
-            repetition: 1,
-            values: smallvec::smallvec![f64::NAN; measures.len()],
-            status: Status::NotApplicable,
-        });
-        let mut columns = vec![text("instance_id"), numeric("repetition"), text("algorithm")];
-        columns.extend(measures.iter().map(|measure| numeric(&measure.name)));
-        columns.push(nominal("runstatus", Status::VARIANTS));
+        let stand_ins = StandIns::new(self.scenario);
+        let unknown = stand_ins.unknown();
+        let columns = |statuses: &str| {
+            let mut columns = vec![text("instance_id"), numeric("repetition"), text("algorithm")];
+            columns.extend(measures.iter().map(|measure| numeric(&measure.name)));
+            columns.push(("runstatus".into(), statuses.into()));
+            columns
+        };
         let row = |run: &RunRecord| {
-            let (instance, algorithm) =
-                (quoted(&instances[run.instance]), quoted(&algorithms[run.algorithm]));
+            let instance = quoted(&instances[run.instance]);
+            let algorithm = quoted(&algorithms[run.algorithm]);
             let values = run.values.iter().map(|&value| number(value)).format(",");
             format!("{instance},{},{algorithm},{values},{}", run.repetition, run.status)
         };
-        self.table(runs::FILE, columns, runs.iter().map(row).chain(lacking.map(|run| row(&run))))
+        let all = runs.iter().chain(&unknown);
+        self.table(runs::FILE, columns(RUN_STATUSES), all.clone().map(|run| row(&stand_ins.of(run))))?;
+        let mut true_rows = all.filter(|run| StandIns::is_needed(run)).peekable();
+        if true_rows.peek().is_none() {
+            return Ok(());
+        }
+        self.table(incomplete::FILE, columns(TRUE_STATUSES), true_rows.map(row))
     }
 
     fn features(&self, subject: Subject, names: &[String], table: &FeatureTable) -> Result<(), Error> {
@@ -140,28 +155,16 @@ impl Writer<'_> {
             )
         };
 
-        let columns = features.iter().map(|feature| match &feature.levels[..] {
-            [] => numeric(&feature.name),
-            levels => nominal(&feature.name, levels),
-        });
-        part("values", columns.collect(), &|record| {
-            let cells = features.iter().zip(&record.values).map(|(feature, &value)| {
-                let level = feature.levels.get(value as usize).filter(|_| !value.is_nan());
-                level.map_or_else(|| number(value), |level| quoted(level).into_owned().into())
-            });
-            cells.collect()
-        })?;
-        let columns = steps.iter().map(|step| nominal(&step.name, Status::VARIANTS));
+        let numbers = |values: &[f64]| values.iter().map(|&value| number(value)).collect();
+        let columns = features.iter().map(|feature| numeric(&feature.name));
+        part("values", columns.collect(), &|record| numbers(&record.values))?;
+        let columns = steps.iter().map(|step| (step.name.clone(), STEP_STATUSES.into()));
         part("runstatus", columns.collect(), &|record| {
-            record.statuses.iter().map(|s| s.to_string().into()).collect()
+            record.statuses.iter().copied().map(step_status).collect()
         })?;
-        if table.records.iter().flat_map(|record| &record.costs).any(|cost| !cost.is_nan()) {
-            let columns = steps.iter().map(|step| numeric(&step.name));
-            part("costs", columns.collect(), &|record| {
-                record.costs.iter().map(|&cost| number(cost)).collect()
-            })?;
-        }
-        Ok(())
+        // The file is optional, but ASF opens no folder without it.
+        let columns = steps.iter().map(|step| numeric(&step.name));
+        part("costs", columns.collect(), &|record| numbers(&record.costs))
     }
 
     fn folds(&self) -> Result<(), Error> {
@@ -176,6 +179,16 @@ impl Writer<'_> {
                 .map(move |(name, fold)| format!("{},{repetition},{fold}", quoted(name)))
         });
         self.table(FOLDS_FILE, vec![text("instance_id"), numeric("repetition"), numeric("fold")], rows)
+    }
+
+    fn groups(&self) -> Result<(), Error> {
+        let Scenario { instances, groups, .. } = self.scenario;
+        if groups.is_empty() {
+            return Ok(());
+        }
+        let rows =
+            instances.iter().zip(groups).map(|(name, group)| format!("{},{}", quoted(name), quoted(group)));
+        self.table(GROUPS_FILE, vec![text("instance_id"), text("group")], rows)
     }
 
     fn ground_truth(&self) -> Result<(), Error> {

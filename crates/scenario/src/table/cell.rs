@@ -1,5 +1,9 @@
 //! What one cell holds.
 
+use std::borrow::Cow;
+
+use super::role::is_among;
+
 const MISSING: [&str; 11] = ["", "?", "-", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "[none]"];
 
 /// A cell's content.
@@ -26,12 +30,32 @@ impl<'a> Cell<'a> {
     }
 }
 
-/// Whether text that is no number was meant as one: `1,234.5`, `1 234`, `12 s` or `93%`.
+/// Whether text that is no number was meant as one: `1,234.5`, `1 234`, `12 s`, `5kB`, `0:01:30` or `93%`.
 pub(super) fn is_dressed_number(text: &str) -> bool {
-    let digits = ["ms", "sec", "s", "%"].iter().find_map(|unit| text.strip_suffix(unit)).unwrap_or(text);
-    let digits = digits.trim_start_matches(['-', '−', '>', '<']);
-    digits.starts_with(char::is_numeric)
-        && digits.chars().all(|sign| sign.is_numeric() || sign.is_whitespace() || ".,'".contains(sign))
+    const UNITS: &str = "% ns us µs ms s sec secs min h b k m g kb mb gb tb kib mib gib hz khz mhz ghz € $ £";
+    let number = text.trim_start_matches(['-', '+', '−', '>', '<', '=', '~', '$', '€', '£', ' ']);
+    let is_digit = |sign: char| sign.is_numeric() || sign.is_whitespace() || ".,':’".contains(sign);
+    let unit = number.trim_start_matches(is_digit);
+    let is_set_off = number[..number.len() - unit.len()].ends_with(char::is_whitespace);
+    number.starts_with(char::is_numeric)
+        && (unit.is_empty()
+            || is_among(&unit.to_lowercase(), UNITS)
+            || is_set_off && unit.chars().all(|sign| sign.is_alphabetic() || sign == '/'))
+}
+
+/// `name` as a cell that a spreadsheet shows and does not evaluate. Every [`Sheet`](super::Sheet) reads it
+/// back as `name`.
+pub fn as_text(name: &str) -> Cow<'_, str> {
+    if looks_like_formula(name) { format!("'{name}").into() } else { name.into() }
+}
+
+/// Undoes [`as_text`].
+pub(super) fn unguarded(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|name| looks_like_formula(name)).unwrap_or(cell)
+}
+
+fn looks_like_formula(name: &str) -> bool {
+    name.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r'])
 }
 
 /// Whether the comma of a number may as well set off thousands, as in `12,345`.

@@ -89,6 +89,10 @@ impl Column {
         *self.census.get_or_init(|| {
             let mut census = Census::default();
             for row in 0..self.len() {
+                if self.numbers.is_none() && is_plain_number(self.text(row)) {
+                    census.add_written(row, self.text(row));
+                    continue;
+                }
                 match self.cell(row) {
                     Cell::Missing => {}
                     Cell::Text(text) if !cell::is_dressed_number(text) => census.texts += 1,
@@ -99,6 +103,12 @@ impl Column {
             census
         })
     }
+}
+
+/// Most cells are digits around one point, which is quicker to see than to parse.
+fn is_plain_number(text: &str) -> bool {
+    let digits = text.bytes().filter(u8::is_ascii_digit).count();
+    digits > 0 && (digits == text.len() || digits + 1 == text.len() && text.as_bytes().contains(&b'.'))
 }
 
 impl Census {

@@ -6,10 +6,12 @@ use std::path::Path;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::json::parse_json;
 use crate::names::{self, Interner};
-use crate::{Error, Feature, FeatureSchema, FeatureStep, Measure, Problem, Scenario, files};
+use crate::{Distrust, Error, Feature, FeatureSchema, FeatureStep, Measure, Problem, Scenario, files};
 
-const FORMAT: u32 = 1;
+/// Since version 2, a pair without a row is unknown and not unsolved, and a run may be capped.
+const FORMAT: u32 = 2;
 const SIZE_LIMIT: u64 = 64 << 20;
 
 #[derive(Serialize, Deserialize)]
@@ -24,6 +26,8 @@ pub(super) struct Description {
     pub features: StoredSchema,
     #[serde(default)]
     pub algorithm_features: StoredSchema,
+    #[serde(default, skip_serializing_if = "Distrust::is_empty")]
+    pub distrust: Distrust,
     #[serde(default)]
     pub notes: serde_json::Map<String, serde_json::Value>,
 }
@@ -67,6 +71,7 @@ impl Description {
             cutoff: scenario.cutoff,
             features: StoredSchema::of(&scenario.features.schema),
             algorithm_features: StoredSchema::of(&scenario.algorithm_features.schema),
+            distrust: scenario.distrust.clone(),
             notes: scenario.notes.clone(),
         }
     }
@@ -77,13 +82,19 @@ impl Description {
             format: u32,
         }
         let text = files::read_text(path, SIZE_LIMIT)?;
-        let Versioned { format } = super::parse_json(path, &text)?;
-        if format != FORMAT {
-            let cause =
-                format!("format {format} is not known to this version of Solvefolio, which reads {FORMAT}");
+        let Versioned { format } = parse_json(path, &text)?;
+        if !(1..=FORMAT).contains(&format) {
+            let cause = format!(
+                "format {format} is not known to this version of Solvefolio, which reads up to {FORMAT}"
+            );
             return Err(Problem::new(path, None, cause).into());
         }
-        super::parse_json(path, &text)
+        parse_json(path, &text)
+    }
+
+    /// Whether a pair without a row was meant as unsolved.
+    pub fn gaps_are_unsolved(&self) -> bool {
+        self.format == 1
     }
 
     pub fn measures(&self) -> Vec<Measure> {

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 
 use super::cell::Cell;
-use super::lines::{Line, Lines};
-use super::role::Role;
+use super::lines::{Line, Lines, top};
+use super::role::{Role, is_instance_heading};
 
 /// Of separators that fit equally well, the first is taken.
 const SEPARATORS: [u8; 4] = [b'\t', b';', b',', b' '];
@@ -25,9 +25,8 @@ pub(super) struct Layout<'a> {
 impl<'a> Layout<'a> {
     /// The layout under which most rows fit the header; none if there is no header of two columns.
     pub fn find(text: &'a str) -> Option<Self> {
-        let length = text.split_inclusive(['\n', '\r']).take(2 * SAMPLE_LINES).map(str::len).sum();
-        let candidates =
-            SEPARATORS.into_iter().filter_map(|separator| Self::with(&text[..length], separator));
+        let sample = top(text, SAMPLE_LINES);
+        let candidates = SEPARATORS.into_iter().filter_map(|separator| Self::with(sample, separator));
         let best = candidates.min_by_key(|layout| Reverse(layout.fitting_rows()))?;
         Self::with(text, best.separator)
     }
@@ -85,7 +84,7 @@ fn header_position(rows: &[Line]) -> Option<usize> {
     let is_full = |row: &Line| row.extent() > 1 && columns.iter().all(|&column| !row.cell(column).is_empty());
     let has_number = |row: &Line| row.cells().any(|cell| matches!(Cell::of(cell), Cell::Number(_)));
     let has_key =
-        |row: &Line| row.cell(0).is_empty() || names_instances(row) || Role::Identifier.matches(row.cell(0));
+        |row: &Line| row.cell(0).is_empty() || names_instances(row) || is_instance_heading(row.cell(0));
     // The header stands no lower than the first row with a number in every column.
     let first_data = rows.iter().position(|row| is_full(row) && has_number(row)).unwrap_or(rows.len() - 1);
     let top = &rows[..=first_data];

@@ -5,6 +5,8 @@ use std::io::Cursor;
 
 use csv::StringRecord;
 
+use super::cell::unguarded;
+
 /// The cells of a row that holds anything, and the line on which it starts.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Line {
@@ -14,11 +16,11 @@ pub(super) struct Line {
 
 impl Line {
     pub fn cell(&self, column: usize) -> &str {
-        self.cells.get(column).unwrap_or("").trim()
+        unguarded(self.cells.get(column).unwrap_or("").trim())
     }
 
     pub fn cells(&self) -> impl DoubleEndedIterator<Item = &str> {
-        self.cells.iter().map(str::trim)
+        self.cells.iter().map(|cell| unguarded(cell.trim()))
     }
 
     /// The number of cells, without the empty ones at the end.
@@ -63,6 +65,11 @@ impl Iterator for Lines<'_> {
         let mut line = Line::default();
         self.advance(&mut line).then_some(line)
     }
+}
+
+/// The start of `text`, which is enough to tell how a table is laid out.
+pub(super) fn top(text: &str, lines: usize) -> &str {
+    &text[..text.split_inclusive(['\n', '\r']).take(2 * lines).map(str::len).sum()]
 }
 
 /// The first line that has more than `most` cells under some separator. Cutting it would take much memory.

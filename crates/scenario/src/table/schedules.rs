@@ -9,6 +9,7 @@ use itertools::Itertools;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
+use super::json::parse_json;
 use crate::names::{self, Interner};
 use crate::{Error, FeatureSchema, Instances, Plan, Problem, Slot, Step, files};
 
@@ -53,7 +54,7 @@ pub(super) fn parse(
     instances: &Instances,
     algorithms: &[String],
 ) -> Result<Vec<(usize, Plan)>, Error> {
-    let schedules: BTreeMap<String, &RawValue> = super::parse_json(path, text)?;
+    let schedules: BTreeMap<String, &RawValue> = parse_json(path, text)?;
     if schedules.is_empty() {
         return Err(Problem::new(path, None, "there is no schedule").into());
     }

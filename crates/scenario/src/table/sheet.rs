@@ -9,21 +9,66 @@ use rayon::prelude::*;
 
 use super::cell::{self, Cell};
 use super::column::{Census, Column, Texts};
-use super::layout::Layout;
-use super::lines::{self, Line};
-use super::role::{Role, bare};
-use crate::limits::{MOST_COLUMNS, TABLE_BYTES};
-use crate::{Error, Problem, files};
+use super::lines::Line;
+use super::role::{self, ColumnRole, IDENTIFIERS, Reading, Role, is_among};
+use crate::names::bare;
+use crate::{Error, Problem};
 
-/// A table whose cells are not yet given a meaning.
+const FEATURE_PREFIXES: &str = "feature feat";
+const ALGORITHM_PREFIXES: &str = "algo algorithm";
+
+/// The rest of a `name` that starts with one of `prefixes` and a mark.
+fn unprefixed<'a>(name: &'a str, prefixes: &str) -> Option<&'a str> {
+    let (prefix, rest) = name.split_once(['_', '.', ':', ' '])?;
+    (is_among(&prefix.to_lowercase(), prefixes) && !rest.is_empty()).then_some(rest)
+}
+
+/// A table of cells under a header.
 #[derive(Clone, Debug)]
 pub struct Sheet {
     path: PathBuf,
     separator: u8,
     header: Line,
     /// The line on which each row starts.
-    lines: Vec<usize>,
+    lines: Arc<[usize]>,
     columns: Vec<Arc<Column>>,
+    /// For each column, its name as it is compared with the usual ones.
+    headings: Vec<String>,
+    /// For each column, what it is for, once that is decided.
+    roles: Vec<Option<Role>>,
+}
+
+/// A [`Sheet`] that grows by a row at a time.
+pub(super) struct SheetBuilder {
+    path: PathBuf,
+    separator: u8,
+    header: Line,
+    lines: Vec<usize>,
+    texts: Vec<Texts>,
+}
+
+impl SheetBuilder {
+    pub fn new(path: &Path, separator: u8, header: Line) -> Self {
+        let texts = vec![Texts::default(); header.extent()];
+        Self { path: path.into(), separator, header, lines: Vec::new(), texts }
+    }
+
+    pub fn push(&mut self, row: &Line) -> Result<(), Problem> {
+        let width = self.texts.len();
+        if !row.fits(width) {
+            let cause = format!("the header names {width} columns, but this row has {}", row.cells.len());
+            return Err(Problem::new(&self.path, row.number, cause));
+        }
+        self.texts.iter_mut().zip(row.cells()).for_each(|(texts, cell)| texts.push(cell));
+        self.lines.push(row.number);
+        Ok(())
+    }
+
+    /// Its columns may still share a name: see [`Sheet::checked`].
+    pub fn finish(self) -> Sheet {
+        let columns = self.texts.into_iter().map(|texts| Column::new(texts).into()).collect();
+        Sheet::assembled(self.path, self.separator, self.header, self.lines.into(), columns)
+    }
 }
 
 /// One row of a [`Sheet`].
@@ -48,54 +93,18 @@ impl<'a> Row<'a> {
 }
 
 impl Sheet {
-    /// Reads a file with commas, semicolons, tabs or spaces between its cells.
-    pub fn read(path: &Path) -> Result<Self, Error> {
-        Self::parse(path, &files::read_text(path, TABLE_BYTES)?)
+    fn assembled(
+        path: PathBuf,
+        separator: u8,
+        header: Line,
+        lines: Arc<[usize]>,
+        columns: Vec<Arc<Column>>,
+    ) -> Self {
+        let headings = header.cells.iter().take(columns.len()).map(role::heading).collect();
+        Self { path, separator, header, lines, roles: vec![None; columns.len()], columns, headings }
     }
 
-    /// Like [`read`](Self::read), for the `text` of the file at `path`.
-    pub fn parse(path: &Path, text: &str) -> Result<Self, Error> {
-        if let Some(line) = lines::first_too_wide(text, MOST_COLUMNS) {
-            return Err(
-                Problem::new(path, line, format!("more than the limit of {MOST_COLUMNS} columns")).into()
-            );
-        }
-        let Some(layout) = Layout::find(text) else {
-            let cause = match text.trim() {
-                "" => "the file is empty",
-                _ => "no header found; the first row must name each column, as in 'instance,first,second'",
-            };
-            return Err(Problem::new(path, 1, cause).into());
-        };
-        let (separator, header) = (layout.separator, layout.header.clone());
-        let (mut lines, mut texts) = (Vec::new(), vec![Texts::default(); header.extent()]);
-        layout.try_for_each(|row| {
-            let (width, count) = (texts.len(), row.cells.len());
-            if !row.fits(width) {
-                let cause = format!("the header names {width} columns, but this row has {count}");
-                return Err(Problem::new(path, row.number, cause));
-            }
-            texts.iter_mut().zip(row.cells()).for_each(|(texts, cell)| texts.push(cell));
-            lines.push(row.number);
-            Ok(())
-        })?;
-        let columns = texts.into_iter().map(|texts| Column::new(texts).into()).collect();
-        Self { path: path.into(), separator, header, lines, columns }.checked()
-    }
-
-    /// A table that is already cut into cells. Messages call it `label`, and count its header as line 1.
-    pub fn new(
-        label: &str,
-        header: &[String],
-        rows: impl Iterator<Item = Vec<String>>,
-    ) -> Result<Self, Error> {
-        let rows = rows.collect_vec();
-        let width = rows.iter().map(Vec::len).fold(header.len(), usize::max);
-        let column = |column: usize| Column::of_texts(rows.iter().filter_map(|row| row.get(column)));
-        Self::of_columns(label, header, (0..width).map(column).collect())
-    }
-
-    /// Like [`new`](Self::new), from columns.
+    /// A table in memory. Messages call it `label`, and count its header as line 1.
     pub fn of_columns(label: &str, header: &[String], columns: Vec<Column>) -> Result<Self, Error> {
         let length = columns.iter().map(Column::len).all_equal_value();
         let (Ok(length), true) = (length, columns.len() == header.len()) else {
@@ -103,12 +112,13 @@ impl Sheet {
                 "{label}: each row needs one cell for each name in the header"
             )));
         };
-        let (lines, columns) = ((2..).take(length).collect(), columns.into_iter().map(Arc::new).collect());
+        let columns = columns.into_iter().map(Arc::new).collect();
         let header = Line { number: 1, cells: header.into() };
-        Self { path: label.into(), separator: b',', header, lines, columns }.checked()
+        Self::assembled(label.into(), b',', header, (2..).take(length).collect(), columns).checked()
     }
 
-    fn checked(self) -> Result<Self, Error> {
+    /// Refuses a table without rows, or whose columns cannot be told apart by name.
+    pub(super) fn checked(self) -> Result<Self, Error> {
         if self.lines.is_empty() {
             return Err(self.header_fault("there is no row below the header"));
         }
@@ -128,7 +138,31 @@ impl Sheet {
         let named = kept.iter().map(|&column| (column, self.name(column))).chain(renamed.iter().copied());
         let (columns, names): (_, Vec<_>) =
             named.map(|(column, name)| (self.columns[column].clone(), name)).unzip();
-        Self { header: Line { cells: names.into(), ..self.header }, columns, ..self.clone() }
+        let header = Line { cells: names.into(), ..self.header };
+        let mut selected =
+            Self::assembled(self.path.clone(), self.separator, header, self.lines.clone(), columns);
+        selected.roles.iter_mut().zip(kept).for_each(|(role, &column)| *role = self.roles[column]);
+        selected
+    }
+
+    /// The same table with these columns after its own.
+    pub(super) fn with_columns(mut self, added: Vec<(&str, Column)>) -> Self {
+        for (name, column) in added {
+            self.header.cells.push_field(name);
+            self.headings.push(role::heading(name));
+            self.roles.push(None);
+            self.columns.push(column.into());
+        }
+        self
+    }
+
+    /// An empty table from the same file, with other columns.
+    pub(super) fn builder<'a>(&self, names: impl IntoIterator<Item = &'a str>) -> SheetBuilder {
+        SheetBuilder::new(
+            &self.path,
+            self.separator,
+            Line { cells: names.into_iter().collect(), ..self.header },
+        )
     }
 
     /// The names of the columns.
@@ -154,12 +188,20 @@ impl Sheet {
         &self.path
     }
 
-    fn width(&self) -> usize {
+    pub(super) fn width(&self) -> usize {
         self.columns.len()
     }
 
     pub(super) fn name(&self, column: usize) -> &str {
         &self.header.cells[column]
+    }
+
+    pub(super) fn heading(&self, column: usize) -> &str {
+        &self.headings[column]
+    }
+
+    pub(super) fn cells(&self, column: usize) -> impl Iterator<Item = &str> + Clone {
+        self.rows().map(move |row| row.cell(column))
     }
 
     pub(super) fn remark(&self, message: impl Into<String>) -> Problem {
@@ -174,15 +216,87 @@ impl Sheet {
         Problem::new(&self.path, self.header.number, message).into()
     }
 
-    /// The named columns but for `taken`. Row numbers that pandas left behind are none of them.
-    pub(super) fn other_columns(&self, taken: &[Option<usize>]) -> Vec<usize> {
-        let is_named = |column| !self.name(column).is_empty() && !self.name(column).starts_with("Unnamed: ");
-        (0..self.width()).filter(|&column| is_named(column) && !taken.contains(&Some(column))).collect()
+    pub(super) fn role(&self, column: usize) -> Option<Role> {
+        self.roles[column]
     }
 
+    pub(super) fn assign(&mut self, column: usize, role: Role) {
+        self.roles[column] = Some(role);
+    }
+
+    /// Gives the column that `wish` names its role, and tells whether there is one.
+    pub fn grant(&mut self, wish: &ColumnRole) -> bool {
+        let exact = self.header().position(|name| name == wish.name);
+        let column = exact.or_else(|| self.header().position(|name| bare(name) == bare(&wish.name)));
+        column.map(|column| self.assign(column, wish.role)).is_some()
+    }
+
+    /// Gives the columns `feature_…` their role. If there are columns `algo_…` too, as in the metadata of Instance
+    /// Space Analysis, those are the algorithms and nothing else is read.
+    pub(super) fn split_by_prefix(&mut self) {
+        let open = self.open_columns();
+        let with = |prefixes| {
+            open.iter()
+                .copied()
+                .filter(|&column| unprefixed(self.name(column), prefixes).is_some())
+                .collect_vec()
+        };
+        let features = with(FEATURE_PREFIXES);
+        let algorithms = with(ALGORITHM_PREFIXES);
+        if !features.is_empty() && !algorithms.is_empty() {
+            open.iter().for_each(|&column| self.assign(column, Role::Ignore));
+            algorithms.into_iter().for_each(|column| self.assign(column, Role::Algorithm));
+        }
+        features.into_iter().for_each(|column| self.assign(column, Role::Feature));
+    }
+
+    /// The name of the algorithm whose results are in `column`. Beside features, it needs no prefix.
+    pub(super) fn algorithm_name(&self, column: usize) -> &str {
+        let name = self.name(column);
+        unprefixed(name, ALGORITHM_PREFIXES)
+            .filter(|_| self.roles.contains(&Some(Role::Feature)))
+            .unwrap_or(name)
+    }
+
+    /// The columns that were given `role`.
+    pub(super) fn assigned(&self, role: Role) -> Vec<usize> {
+        self.roles.iter().positions(|own| *own == Some(role)).collect()
+    }
+
+    /// The columns without a role. Row numbers that pandas left behind are none of them.
+    pub(super) fn open_columns(&self) -> Vec<usize> {
+        let is_named = |column| !self.name(column).is_empty() && !self.name(column).starts_with("Unnamed: ");
+        (0..self.width()).filter(|&column| is_named(column) && self.roles[column].is_none()).collect()
+    }
+
+    /// The columns without a role that have one of these `headings`, in the order of those.
+    pub(super) fn headed(&self, headings: &str) -> Vec<usize> {
+        let with = |heading| self.headings.iter().positions(move |own| own == heading);
+        headings
+            .split_ascii_whitespace()
+            .flat_map(with)
+            .filter(|&column| self.roles[column].is_none())
+            .collect()
+    }
+
+    /// The column that was given `role`, or else one with a usual name for it.
     pub(super) fn column(&self, role: Role) -> Option<usize> {
-        let headers = self.header.cells.iter().map(bare).collect_vec();
-        role.names().iter().find_map(|name| headers.iter().position(|header| header == name))
+        self.assigned(role).into_iter().chain(self.headed(role.headings())).next()
+    }
+
+    /// As [`column`](Self::column), and gives it the role.
+    pub(super) fn claim(&mut self, role: Role) -> Option<usize> {
+        self.column(role).inspect(|&column| self.assign(column, role))
+    }
+
+    /// What each column was taken for. Those without a role are left out.
+    pub(super) fn reading(&self) -> Reading {
+        let is_shown = |&column: &usize| !self.name(column).is_empty() || self.roles[column].is_some();
+        let columns = (0..self.width()).filter(is_shown).map(|column| ColumnRole {
+            name: self.name(column).into(),
+            role: self.roles[column].unwrap_or(Role::Ignore),
+        });
+        Reading { file: self.path.clone(), columns: columns.collect() }
     }
 
     /// The columns with exactly these names.
@@ -203,21 +317,32 @@ impl Sheet {
     /// The column that names the instances. The row numbers of pandas do so only if nothing else does.
     pub fn instance_column(&self) -> Result<usize, Error> {
         let algorithm = self.column(Role::Algorithm);
-        let is_text = |&column: &usize| Some(column) != algorithm && self.census(column).texts > 0;
-        let is_whole = |&column: &usize| self.rows().all(|row| row.cell(column).parse::<u64>().is_ok());
-        let is_distinct =
-            |&column: &usize| self.lines.len() > 1 && self.rows().map(|row| row.cell(column)).all_unique();
+        let is_open = |&column: &usize| Some(column) != algorithm && self.roles[column].is_none();
+        let is_text = |column: &usize| is_open(column) && self.is_text(*column);
+        let is_whole =
+            |column: &usize| is_open(column) && self.cells(*column).all(|cell| cell.parse::<u64>().is_ok());
+        let is_distinct = |&column: &usize| self.lines.len() > 1 && self.cells(column).all_unique();
+        let identifiers = self.headed(IDENTIFIERS);
         (self.column(Role::Instance))
             .or_else(|| Some(0).filter(|first| self.name(0).is_empty() && is_text(first)))
-            .or_else(|| self.column(Role::Identifier).filter(|column| *column == 0 || is_text(column)))
+            .or_else(|| identifiers.iter().copied().find(|column| *column == 0 || is_text(column)))
             .or_else(|| {
+                let counts_rows = self.name(0).is_empty() || is_among(self.heading(0), role::BOOKKEEPING);
                 Some(1).filter(|second| {
-                    self.width() > 1 && self.name(0).is_empty() && is_text(second) && is_distinct(second)
+                    self.width() > 1 && counts_rows && is_text(second) && is_distinct(second)
                 })
             })
             .or_else(|| Some(0).filter(|first| is_text(first) || is_whole(first)))
             .or_else(|| (0..self.width()).filter(is_text).exactly_one().ok())
-            .ok_or_else(|| self.header_fault("no column names the instances; call it 'instance'"))
+            .ok_or_else(|| self.header_fault("no column names the instances; give --column instance=NAME"))
+    }
+
+    pub(super) fn is_text(&self, column: usize) -> bool {
+        self.census(column).texts > 0
+    }
+
+    pub(super) fn has_numbers(&self, column: usize) -> bool {
+        self.census(column).numbers > 0
     }
 
     /// The cell that names an instance or algorithm.
@@ -239,7 +364,9 @@ impl Sheet {
             Cell::Text(text) => {
                 let fix = match cell::is_dressed_number(text) {
                     true => "write plain digits, without thousands separators or units",
-                    false => "leave the cell empty if the value is missing",
+                    false => {
+                        "leave the cell empty if the value is missing, or the column out with --column ignore=NAME"
+                    }
                 };
                 Err(self
                     .fault(row, format!("'{text}' in column '{}' is not a number; {fix}", self.name(column))))

@@ -1,105 +1,148 @@
-//! How a run ended, from the words and numbers in its row.
+//! The words in which tables say how a run ended, what it answered, and what a checker made of that.
 
 use super::cell::Cell;
-use super::role::{Role, bare};
-use super::sheet::{Row, Sheet};
-use crate::{Error, Status};
+use super::role::is_among;
+use crate::Status;
+use crate::names::bare;
 
-/// The status that `word` stands for, in ASlib's terms, StarExec's or everyday ones.
+const YES: &str = "sat satisfiable satverified feasible countersatisfiable";
+const NO: &str = "unsat unsatisfiable unsatverified infeasible unsolvable theorem";
+const OPTIMAL: &str = "optimal optimum opt optimumfound optimalsolution";
+
+fn has_any(word: &str, parts: &str) -> bool {
+    parts.split_ascii_whitespace().any(|part| word.contains(part))
+}
+
+/// The status that `word` stands for, in ASlib's terms, StarExec's, BenchExec's or everyday ones.
 pub(super) fn parse(word: &str) -> Option<Status> {
-    // Most files use ASlib's own words, and tables of runs are long.
     if let Ok(status) = word.parse() {
         return Some(status);
     }
     // StarExec's result where there is none.
     let word = if word == "--" { "other".into() } else { bare(word) };
-    let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| word.starts_with(prefix));
-    Some(match word.as_str() {
-        _ if ["incorrect", "wrong", "invalid"].iter().any(|part| word.contains(part)) => Status::Other,
-        _ if starts(&["timeout", "timedout", "timelimit", "outoftime"]) => Status::Timeout,
-        _ if starts(&["memout", "memoryout", "memlimit", "memorylimit", "outofmemory"]) => Status::Memout,
-        _ if starts(&["crash", "fail", "abort", "segfault", "killed"]) || word.ends_with("error") => {
-            Status::Crash
-        }
-        "ok" | "complete" | "completed" | "solved" | "success" | "done" | "finished" | "optimal" | "sat"
-        | "unsat" | "satisfiable" | "unsatisfiable" | "satverified" | "unsatverified" => Status::Ok,
-        "to" | "tle" => Status::Timeout,
-        "mo" | "mle" | "oom" => Status::Memout,
-        "presolved" => Status::Presolved,
-        "notapplicable" => Status::NotApplicable,
-        "unknown" => Status::Unknown,
-        "other" | "unsolved" | "indet" | "indeterminate" | "starexecunknown" | "filewriteexceeded" => {
-            Status::Other
-        }
-        _ => return None,
+    let is = |list| is_among(&word, list);
+    let has = |parts| has_any(&word, parts);
+    Some(if has("incorrect wrong invalid") {
+        Status::Other
+    } else if has("timeout timedout timelimit outoftime unkillable") || is("to tle resourceout") {
+        Status::Timeout
+    } else if has("memout memoryout memlimit memorylimit outofmemory outofjavamemory badalloc")
+        || is("mo mle oom")
+    {
+        Status::Memout
+    } else if is("noerror noerrors") {
+        Status::Ok
+    } else if has("crash fail abort segfault segmentation sigsegv killed error exception assertion") {
+        Status::Crash
+    } else if is("ok complete completed solved success successful succeeded done finished correct")
+        || [YES, NO, OPTIMAL].into_iter().any(is)
+    {
+        Status::Ok
+    } else if is("notapplicable unsupported") {
+        Status::NotApplicable
+    } else if is("unknown starexecunknown") {
+        Status::Unknown
+    } else if is("other unsolved notsolved unsuccessful indet indeterminate gaveup dnf filewriteexceeded") {
+        Status::Other
+    } else {
+        return None;
     })
 }
 
 /// The status of a run that failed, if `word` stands for one.
 pub(super) fn failure(word: &str) -> Option<Status> {
-    parse(word).filter(|&status| status != Status::Ok).map(of_run)
-}
-
-/// ASlib keeps two of its statuses for feature steps.
-fn of_run(status: Status) -> Status {
-    match status {
+    parse(word).filter(|&status| status != Status::Ok).map(|status| match status {
+        // ASlib keeps these for feature steps.
         Status::Unknown | Status::Presolved => Status::Other,
         status => status,
-    }
-}
-
-/// The status that a cell of a `solved` column stands for.
-fn of_flag(word: &str) -> Option<Status> {
-    match word.to_lowercase().as_str() {
-        "true" | "yes" | "1" | "1.0" => Some(Status::Ok),
-        "false" | "no" | "0" | "0.0" => Some(Status::Other),
-        _ => None,
-    }
-}
-
-/// What the `status` and `answer` columns say. A run that is complete may still have given no right answer.
-pub(super) fn stated(
-    sheet: &Sheet,
-    row: Row,
-    status: Option<usize>,
-    answer: Option<usize>,
-) -> Result<Option<Status>, Error> {
-    let stated = match status.map(|column| (column, row.cell(column))) {
-        Some((column, word)) if Cell::of(word) != Cell::Missing => {
-            let is_flag = || Role::Solved.matches(sheet.name(column));
-            let status = parse(word).or_else(|| of_flag(word).filter(|_| is_flag()));
-            let cause = || format!("unknown status '{word}'; use ok, timeout, memout, crash or other");
-            Some(status.ok_or_else(|| sheet.fault(row, cause()))?)
-        }
-        _ => None,
-    };
-    Ok(match (stated, answer.and_then(|column| failure(row.cell(column)))) {
-        (None | Some(Status::Ok), Some(failure)) => Some(failure),
-        _ => stated.map(of_run),
     })
 }
 
-/// The value and status of a run. Its cell may hold a word such as `timeout` in place of a number.
-pub(super) fn outcome(
-    sheet: &Sheet,
-    row: Row,
-    column: usize,
-    stated: Option<Status>,
-    cutoff: Option<f64>,
-) -> Result<(f64, Status), Error> {
-    let value = match row.content(column) {
-        Cell::Number(value) => value,
-        Cell::Text(word) if let Some(failure) = failure(word) => return Ok((f64::NAN, failure)),
-        _ => sheet.number(row, column)?,
-    };
-    let status = stated.unwrap_or(match cutoff {
-        _ if value.is_nan() => Status::Other,
-        Some(cutoff) if value >= cutoff => Status::Timeout,
-        _ => Status::Ok,
-    });
-    if cutoff.is_some() && status == Status::Ok && value < 0.0 {
-        let cause = format!("the runtime {value} in column '{}' is negative", sheet.name(column));
-        return Err(sheet.fault(row, format!("{cause}; leave the cell of a failed run empty")));
+/// Whether `word` says that the run was not made.
+pub(super) fn is_not_run(word: &str) -> bool {
+    is_among(&bare(word), "notrun skipped pending pendingsubmission enqueued queued notstarted missing")
+}
+
+/// A yes or no.
+pub(super) fn flag(word: &str) -> Option<bool> {
+    match word.to_lowercase().as_str() {
+        "true" | "t" | "yes" | "y" | "1" | "1.0" | "1,0" => Some(true),
+        "false" | "f" | "no" | "n" | "0" | "0.0" | "0,0" => Some(false),
+        _ => None,
     }
-    Ok((value, status))
+}
+
+/// What an algorithm answered.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Claim {
+    /// There is a solution, or the property holds.
+    Yes,
+    No,
+    /// There is a solution, and the best one was found.
+    Optimal,
+    Number(f64),
+}
+
+impl Claim {
+    pub fn parse(word: &str) -> Option<Self> {
+        if let Cell::Number(number) = Cell::of(word) {
+            return Some(Self::Number(number));
+        }
+        // BenchExec adds the property that does not hold, as in `false(reach)`.
+        match bare(word.split('(').next().unwrap_or(word)).as_str() {
+            word if is_among(word, YES) || is_among(word, "true yes") => Some(Self::Yes),
+            word if is_among(word, NO) || is_among(word, "false no") => Some(Self::No),
+            word if is_among(word, OPTIMAL) => Some(Self::Optimal),
+            _ => None,
+        }
+    }
+
+    pub fn contradicts(self, other: Self) -> bool {
+        // The relative gap at which most solvers of mixed-integer programs stop.
+        const TOLERANCE: f64 = 1e-4;
+        match (self, other) {
+            (Self::Number(a), Self::Number(b)) => (a - b).abs() > TOLERANCE * a.abs().max(b.abs()).max(1.0),
+            (Self::Number(_), _) | (_, Self::Number(_)) => false,
+            _ => (self == Self::No) != (other == Self::No),
+        }
+    }
+}
+
+/// What a checker made of an answer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Verdict {
+    Accepted,
+    Rejected,
+    /// It was not asked, or ran out of time or memory.
+    Open,
+}
+
+impl Verdict {
+    /// None for a word that is not known, as checkers have many of their own for what they reject.
+    pub fn parse(word: &str) -> Option<Self> {
+        const OPEN: &str = "unknown unchecked notchecked unverified complete completed done finished noproof";
+        if let Some(accepted) = flag(word) {
+            return Some(if accepted { Self::Accepted } else { Self::Rejected });
+        }
+        let letters = bare(word);
+        let status = parse(word);
+        if letters.is_empty()
+            || Cell::of(word) == Cell::Missing
+            || is_among(&letters, OPEN)
+            || letters.contains("unconfirmed")
+            || is_not_run(word)
+            || matches!(
+                status,
+                Some(Status::Timeout | Status::Memout | Status::NotApplicable | Status::Unknown)
+            )
+        {
+            Some(Self::Open)
+        } else if has_any(&letters, "notverified notvalid reject") || failure(word).is_some() {
+            Some(Self::Rejected)
+        } else if has_any(&letters, "verified valid correct accept pass") || status == Some(Status::Ok) {
+            Some(Self::Accepted)
+        } else {
+            None
+        }
+    }
 }

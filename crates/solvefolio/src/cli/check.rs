@@ -3,35 +3,38 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
-use serde_json::json;
 
-use crate::cli::source::Source;
-use crate::cli::{Global, output};
+use crate::cli::Global;
+use crate::cli::output::{self, Terminal};
+use crate::jobs::check::{CheckOptions, check};
 
-/// List a scenario's errors, and what is legal but suspect
+/// List a scenario's errors, what is legal but suspect, and what each column was taken for
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  solvefolio check QBF-2016\n\nThe exit code is 1 if there is an error, and 0 if there are only warnings."
 )]
 pub struct Check {
     #[command(flatten)]
-    source: Source,
+    options: CheckOptions,
 }
 
 impl Check {
     pub fn run(self, global: &Global) -> Result<ExitCode> {
-        let (errors, warnings) = self.source.check()?;
+        let found = check(&self.options, &Terminal::default())?;
         if global.json {
-            output::print_json(
-                &json!({ "valid": errors.is_empty(), "errors": errors, "warnings": warnings }),
-            )?;
+            output::print_json(&found)?;
         } else {
-            errors.iter().try_for_each(|error| output::print(format_args!("error: {error}")))?;
-            warnings.iter().try_for_each(|warning| output::print(format_args!("warning: {warning}")))?;
-            let verdict = if errors.is_empty() { "valid" } else { "not valid" };
-            let (path, errors, warnings) = (self.source.path().display(), errors.len(), warnings.len());
-            output::print(format_args!("{path} is {verdict} (errors: {errors}, warnings: {warnings})"))?;
+            found.tables.iter().try_for_each(|reading| output::print(format_args!("{reading:#}")))?;
+            found.errors.iter().try_for_each(|error| output::print(format_args!("error: {error}")))?;
+            found
+                .warnings
+                .iter()
+                .try_for_each(|warning| output::print(format_args!("warning: {warning}")))?;
+            let path = self.options.source.path().display();
+            let verdict = if found.valid { "valid" } else { "not valid" };
+            let counts = format!("errors: {}, warnings: {}", found.errors.len(), found.warnings.len());
+            output::print(format_args!("{path} is {verdict} ({counts})"))?;
         }
-        Ok(if errors.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+        Ok(if found.valid { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 }

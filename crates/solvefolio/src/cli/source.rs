@@ -1,12 +1,11 @@
 //! The `SCENARIO` argument or the tables in its place, and how its runs are scored.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::library::Library;
 use anyhow::{Result, bail, ensure};
 use solvefolio_scenario::table::{self, Goal, Loaded, Sheet, Tables};
-use solvefolio_scenario::{Dataset, Error, Problem, Scenario, Scoring, aslib};
+use solvefolio_scenario::{Dataset, Scenario, Scoring};
 
 use crate::cli::output;
 
@@ -65,45 +64,12 @@ struct DataArgs {
     /// An unsolved instance costs this many cutoffs
     #[arg(long, value_name = "K", help_heading = HEADING, default_value_t = 10.0)]
     par: f64,
-    #[arg(from_global)]
-    seed: u64,
 }
 
 impl Source {
     /// The folder, the name or the table of runs.
     pub fn path(&self) -> &Path {
         self.scenario.as_ref().or(self.data.performance.as_ref()).expect("clap requires one of them")
-    }
-
-    /// Whether it is read from CSV, and not from ASlib's files.
-    pub fn is_tables(&self) -> bool {
-        self.scenario.as_deref().is_none_or(table::is_folder)
-    }
-
-    /// The errors, and the warnings with all that is legal but suspect.
-    pub fn check(&self) -> Result<(Vec<Problem>, Vec<Problem>)> {
-        if !self.is_tables() {
-            let aslib::Inspection { errors, warnings, .. } = {
-                let folder = locate(self.path())?;
-                output::busy("checking", || aslib::check(&folder))
-            };
-            if !errors.is_empty()
-                || [&self.data.folds, &self.data.groups] == [&None; 2] && self.data.cutoff.is_none()
-            {
-                return Ok((errors, warnings));
-            }
-        }
-        match self.data.load(self.scenario.as_deref()) {
-            Ok(Loaded { scenario, mut warnings }) => {
-                let suspicions = output::busy("checking", || aslib::suspicions(&scenario)).into_iter();
-                warnings.extend(suspicions.map(|message| Problem::new(self.path(), None, message)));
-                Ok((Vec::new(), warnings))
-            }
-            Err(error) => match error.downcast_ref() {
-                Some(Error::Invalid(errors)) => Ok((errors.clone(), Vec::new())),
-                _ => Err(error),
-            },
-        }
     }
 
     pub fn scenario(&self) -> Result<Scenario> {
@@ -153,12 +119,7 @@ impl DataArgs {
             (None, None) => bail!("give a scenario, or --performance"),
         };
         let (folds, groups) = (sheet(&self.folds)?, sheet(&self.groups)?);
-        loaded.warnings.extend(table::assign_folds(
-            &mut loaded.scenario,
-            folds.as_ref(),
-            groups.as_ref(),
-            self.seed,
-        )?);
+        loaded.warnings.extend(table::assign_folds(&mut loaded.scenario, folds.as_ref(), groups.as_ref())?);
         Ok(loaded)
     }
 
@@ -226,7 +187,7 @@ fn sheet(path: &Option<PathBuf>) -> Result<Option<Sheet>> {
     Ok(path.as_deref().map(Sheet::read).transpose()?)
 }
 
-fn with_warnings_shown(Loaded { scenario, warnings }: Loaded) -> Scenario {
+fn with_warnings_shown(Loaded { scenario, warnings, .. }: Loaded) -> Scenario {
     warnings.iter().for_each(|warning| output::note(format_args!("warning: {warning}")));
     scenario
 }
@@ -243,9 +204,5 @@ fn load(scenario: &Path) -> Result<Loaded> {
 
 /// The folder that a folder or name stands for, downloaded if need be.
 pub fn locate(scenario: &Path) -> Result<PathBuf> {
-    Ok(Library::from_env().locate(scenario, &show_download)?)
-}
-
-pub fn show_download(file: &str, size: Option<u64>, body: Box<dyn Read>) -> Box<dyn Read> {
-    Box::new(output::progress(format!("downloading {file}"), size.unwrap_or(0) as usize).wrap_read(body))
+    Ok(Library::from_env().locate(scenario, &|_| std::ops::ControlFlow::Continue(()))?)
 }

@@ -1,14 +1,21 @@
 //! The options that name a scenario, or the tables in its place, and say how its runs are scored.
 
+mod narrow;
+mod tables;
+
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use serde::{Deserialize, Deserializer};
 use solvefolio_scenario::files::Inputs;
-use solvefolio_scenario::table::{self, Goal, Loaded, Sheet, Tables};
-use solvefolio_scenario::{Dataset, Scenario, Scoring, aslib};
+use solvefolio_scenario::table::{self, Goal, Loaded, Missing, Reading, Role, Sheet};
+use solvefolio_scenario::{Dataset, Folds, Scenario, Scoring, aslib};
 
+use self::tables::Shelf;
 use super::{JobError, Monitor};
-use crate::library::Library;
+use crate::folder::{draw_folds, read_folder};
+use crate::library::{Library, Progress};
 
 /// A scenario, and how its runs are scored.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -18,11 +25,11 @@ pub struct Source {
     /// A scenario folder, the name of an ASlib scenario, or `demo`; or give --performance
     #[cfg_attr(feature = "cli", arg(required_unless_present = "performance"))]
     pub scenario: Option<PathBuf>,
-    /// Table of runs: a column per algorithm, or the columns instance, algorithm, time and perhaps status
+    /// Table of runs: a column per algorithm, or a row per run. Several add up; so do those in a folder
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE", help_heading = "Data"))]
     #[serde(deserialize_with = "one_or_many")]
     pub performance: Vec<PathBuf>,
-    /// Table with a row per instance and a column per feature
+    /// Table with a row per instance and a column per feature, or a scenario whose features are taken
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE", help_heading = "Data"))]
     pub features: Option<PathBuf>,
     /// Table of the seconds that each instance's features took
@@ -37,8 +44,9 @@ pub struct Source {
     /// The numbers are costs other than time, and less is better
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Data", alias = "minimise"))]
     pub minimize: bool,
-    /// Table of each instance's fold [default: the scenario's, or 10 seeded ones]
-    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE", help_heading = "Data"))]
+    /// Table of each instance's fold, or how many to draw [default: the scenario's, or 10 seeded ones]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE|K", help_heading = "Data"))]
+    #[serde(deserialize_with = "path_or_count")]
     pub folds: Option<PathBuf>,
     /// Table of each instance's family; a family stays in one fold
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE", help_heading = "Data"))]
@@ -49,6 +57,24 @@ pub struct Source {
     /// An unsolved instance costs this many cutoffs [default: 10]
     #[cfg_attr(feature = "cli", arg(long, value_name = "K", help_heading = "Data"))]
     pub par: Option<f64>,
+    /// Use only these algorithms
+    #[cfg_attr(feature = "cli", arg(long, value_name = "A,B", value_delimiter = ',', help_heading = "Data"))]
+    #[serde(deserialize_with = "one_or_many")]
+    pub algorithms: Vec<String>,
+    /// Leave out these algorithms
+    #[cfg_attr(feature = "cli", arg(long, value_name = "A,B", value_delimiter = ',', help_heading = "Data"))]
+    #[serde(deserialize_with = "one_or_many")]
+    pub exclude: Vec<String>,
+    /// Leave out the instances that none of the algorithms solves
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Data"))]
+    pub solvable_only: bool,
+    /// What a missing run means: `unknown` if it was not made, or `unsolved` [default: unknown]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "MEANING", help_heading = "Data", value_parser = missing_parser()))]
+    pub missing: Option<Missing>,
+    /// Give a column its role, as in instance=hash, status=outcome or ignore=VBS; `check` lists the roles taken
+    #[cfg_attr(feature = "cli", arg(long, value_name = "ROLE=NAME", help_heading = "Data"))]
+    #[serde(deserialize_with = "one_or_many")]
+    pub column: Vec<String>,
     /// Tables in memory. Where one of the options above has a table's label for its path, no file is read.
     #[cfg_attr(feature = "cli", arg(skip))]
     #[serde(skip)]
@@ -67,6 +93,26 @@ pub fn one_or_many<'de, D: Deserializer<'de>, T: Deserialize<'de>>(input: D) -> 
         Items::Many(items) => items,
         Items::One(item) => item.into_iter().collect(),
     })
+}
+
+fn path_or_count<'de, D: Deserializer<'de>>(input: D) -> Result<Option<PathBuf>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged)]
+    enum Given {
+        Count(usize),
+        Path(Option<PathBuf>),
+    }
+    Ok(match Given::deserialize(input)? {
+        Given::Count(count) => Some(count.to_string().into()),
+        Given::Path(path) => path,
+    })
+}
+
+#[cfg(feature = "cli")]
+fn missing_parser() -> impl clap::builder::TypedValueParser<Value = Missing> {
+    use clap::builder::{PossibleValuesParser, TypedValueParser};
+    PossibleValuesParser::new(<Missing as strum::VariantNames>::VARIANTS)
+        .try_map(|word| word.parse::<Missing>())
 }
 
 impl Source {
@@ -88,6 +134,7 @@ impl Source {
             feature_costs: None,
             maximize: false,
             minimize: false,
+            column: Vec::new(),
             ..self.clone()
         }
     }
@@ -102,13 +149,23 @@ impl Source {
         self.scenario.as_deref().is_none_or(table::is_folder)
     }
 
+    /// How many folds are to be drawn, if `folds` is a number and no table.
+    pub fn fold_count(&self) -> Option<usize> {
+        self.folds.as_ref().filter(|path| !path.is_file())?.to_str()?.parse().ok()
+    }
+
     /// The files that are read, those inside folders too.
     pub fn files(&self) -> Vec<PathBuf> {
-        let tables = [&self.features, &self.feature_costs, &self.folds, &self.groups];
-        let mut files: Vec<_> =
-            self.performance.iter().chain(tables.into_iter().flatten()).cloned().collect();
-        let stored = self.scenario.as_ref().and_then(|name| Library::from_env().stored(name));
-        for folder in self.scenario.iter().chain(&stored).chain(&self.features) {
+        let others = [&self.features, &self.feature_costs, &self.folds, &self.groups].into_iter().flatten();
+        let tables = self.performance.iter().flat_map(|path| tables::within(path)).chain(others.cloned());
+        let mut files = tables.map(|path| table::split_sheet_name(&path).0).collect_vec();
+        let library = Library::from_env();
+        let named = self.scenario.iter().chain(&self.features);
+        let stored = named.clone().filter_map(|name| library.stored(name));
+        // A table of features that `convert` wrote is read with the files beside it.
+        let exported =
+            self.features.as_deref().and_then(Path::parent).filter(|folder| table::is_folder(folder));
+        for folder in named.cloned().chain(stored).chain(exported.map(PathBuf::from)) {
             files.extend(aslib::FILES.iter().map(|(file, _)| folder.join(file)));
             files.extend(table::folder_files().map(|file| folder.join(file)));
         }
@@ -127,7 +184,7 @@ impl Source {
         Scoring { measure, penalty: self.par.unwrap_or(Scoring::default().penalty) }
     }
 
-    /// The scenario as it is scored. `seed` draws the folds that keep groups together.
+    /// The scenario as it is scored. `seed` draws the folds, if a number of them is asked for.
     pub fn dataset(&self, seed: u64, monitor: &dyn Monitor) -> Result<Dataset, JobError> {
         self.dataset_of(&self.scenario(seed, monitor)?, monitor)
     }
@@ -141,9 +198,12 @@ impl Source {
         Ok(Dataset::new(scenario, &self.scoring())?)
     }
 
-    /// The scenario as it was recorded. Warnings go to `monitor`.
+    /// The scenario as it was recorded. Warnings, and how tables were read, go to `monitor`.
     pub fn scenario(&self, seed: u64, monitor: &dyn Monitor) -> Result<Scenario, JobError> {
         let loaded = self.load(seed, monitor)?;
+        for line in summary(&loaded.readings) {
+            monitor.note(&line);
+        }
         for warning in &loaded.warnings {
             monitor.note(&format!("warning: {warning}"));
         }
@@ -152,14 +212,28 @@ impl Source {
 
     /// As [`scenario`](Self::scenario), with the warnings in the result.
     pub fn load(&self, seed: u64, monitor: &dyn Monitor) -> Result<Loaded, JobError> {
+        let mut shelf = Shelf::new(&self.sheets, &self.column)?;
         let mut loaded = match &self.scenario {
             Some(scenario) => self.load_folder(scenario, monitor)?,
-            None => self.load_tables(monitor)?,
+            None => self.load_tables(&mut shelf, monitor)?,
         };
-        let folds = self.optional_sheet(&self.folds)?;
-        let groups = self.optional_sheet(&self.groups)?;
-        let warnings = table::assign_folds(&mut loaded.scenario, folds.as_ref(), groups.as_ref(), seed)?;
-        loaded.warnings.extend(warnings);
+        let folds = shelf.optional(self.folds.as_deref().filter(|_| self.fold_count().is_none()))?;
+        let groups = shelf.optional(self.groups.as_deref())?;
+        shelf.check_wishes()?;
+        let scenario = &mut loaded.scenario;
+        loaded.warnings.extend(table::assign_folds(scenario, folds.as_ref(), groups.as_ref())?);
+        narrow::algorithms(scenario, &self.algorithms, &self.exclude)?;
+        if self.solvable_only {
+            narrow::solvable(scenario, &self.scoring())?;
+        }
+        if let Some(count) = self.fold_count() {
+            if count < 2 {
+                return Err(JobError::Options("--folds must be a table, or a number of at least 2".into()));
+            }
+            scenario.folds = vec![draw_folds(scenario, &self.scoring(), |data| {
+                Folds::drawn(data, count, seed.wrapping_add(1))
+            })?];
+        }
         Ok(loaded)
     }
 
@@ -182,29 +256,44 @@ impl Source {
                 "a scenario cannot be used with {flag}, which is for tables"
             )));
         }
-        let folder = locate(scenario, monitor)?;
-        monitor.stage("reading", None);
-        let mut loaded = crate::load_folder(folder)?;
+        let mut loaded = read_named(scenario, self.missing, monitor)?;
         if let Some(cutoff) = self.cutoff {
-            lower_cutoff(&mut loaded.scenario, cutoff)?;
+            narrow::cutoff(&mut loaded.scenario, cutoff)?;
         }
         Ok(loaded)
     }
 
-    fn load_tables(&self, monitor: &dyn Monitor) -> Result<Loaded, JobError> {
-        let [performance] = &self.performance[..] else {
-            return Err(JobError::Options("give a scenario, or one table as --performance".into()));
-        };
+    fn load_tables(&self, shelf: &mut Shelf, monitor: &dyn Monitor) -> Result<Loaded, JobError> {
+        if self.performance.is_empty() {
+            return Err(JobError::Options("give a scenario, or --performance".into()));
+        }
         let goal = self.goal()?;
+        let mut extras = table::Extras { missing: self.missing, ..Default::default() };
+        let scenario = self.features.as_deref().filter(|path| shelf.is_scenario(path));
+        if let Some(scenario) = scenario {
+            if self.feature_costs.is_some() {
+                return Err(JobError::Options(format!(
+                    "{} brings its own feature costs",
+                    scenario.display()
+                )));
+            }
+            extras.features_of = Some(read_named(scenario, Some(Missing::Unknown), monitor)?.scenario);
+        }
         monitor.stage("reading", None);
-        let tables = Tables {
-            performance: self.sheet(performance)?,
+        let others = [&self.features, &self.feature_costs, &self.folds, &self.groups];
+        extras.more_runs = shelf.runs(&self.performance, &others.into_iter().flatten().collect_vec())?;
+        let tables = table::Tables {
+            performance: extras.more_runs.remove(0),
             goal,
             measure: self.measure.clone(),
-            features: self.optional_sheet(&self.features)?,
-            feature_costs: self.optional_sheet(&self.feature_costs)?,
+            features: shelf.optional(self.features.as_deref().filter(|_| scenario.is_none()))?,
+            feature_costs: shelf.optional(self.feature_costs.as_deref())?,
         };
-        Ok(tables.join()?)
+        let mut loaded = tables.join_with(extras)?;
+        if let Some(folder) = self.path().file_name().filter(|_| self.path().is_dir()) {
+            loaded.scenario.name = folder.to_string_lossy().into();
+        }
+        Ok(loaded)
     }
 
     fn goal(&self) -> Result<Goal, JobError> {
@@ -218,35 +307,35 @@ impl Source {
             ))),
         }
     }
+}
 
-    fn sheet(&self, path: &Path) -> Result<Sheet, JobError> {
-        match self.sheets.iter().find(|sheet| sheet.path() == path) {
-            Some(sheet) => Ok(sheet.clone()),
-            None => Ok(Sheet::read(path)?),
+/// A line for each table of runs, and one for all that are read alike.
+fn summary(readings: &[Reading]) -> Vec<String> {
+    let has_runs = |reading: &&Reading| {
+        reading.columns.iter().any(|column| [Role::Algorithm, Role::Time, Role::Score].contains(&column.role))
+    };
+    let alike = readings.iter().filter(has_runs).dedup_by_with_count(|a, b| a.columns == b.columns);
+    let line = |(count, reading): (usize, &Reading)| match count {
+        1 => reading.to_string(),
+        _ => format!("{reading}; likewise {} more", count - 1),
+    };
+    alike.map(line).collect()
+}
+
+/// Reads the scenario that a folder or name stands for, and downloads it first if need be.
+fn read_named(scenario: &Path, missing: Option<Missing>, monitor: &dyn Monitor) -> Result<Loaded, JobError> {
+    let folder = Library::from_env().locate(scenario, &|progress| show_download(progress, monitor))?;
+    monitor.stage("reading", None);
+    Ok(read_folder(&folder, missing)?)
+}
+
+pub(super) fn show_download(progress: Progress, monitor: &dyn Monitor) -> ControlFlow<()> {
+    match progress {
+        Progress::File(file, size) => {
+            monitor.stage(&format!("downloading {file}"), size.map(|size| size as usize))
         }
+        Progress::Bytes(count) => return monitor.advance(count),
+        Progress::Retry(cause) => monitor.note(&format!("warning: {cause}; trying again")),
     }
-
-    fn optional_sheet(&self, path: &Option<PathBuf>) -> Result<Option<Sheet>, JobError> {
-        path.as_deref().map(|path| self.sheet(path)).transpose()
-    }
-}
-
-fn lower_cutoff(scenario: &mut Scenario, cutoff: f64) -> Result<(), JobError> {
-    let name = &scenario.name;
-    if !scenario.measures.iter().any(|measure| measure.runtime) {
-        return Err(JobError::Options(format!("{name} has no runtimes for --cutoff to limit")));
-    }
-    let limit = scenario.cutoff.replace(cutoff).unwrap_or(f64::MAX);
-    if cutoff > 0.0 && cutoff <= limit {
-        return Ok(());
-    }
-    Err(JobError::Options(format!("--cutoff must be above 0 and at most {limit}, where {name}'s runs end")))
-}
-
-/// The folder that a folder or name stands for, downloaded if need be.
-pub(super) fn locate(scenario: &Path, monitor: &dyn Monitor) -> Result<PathBuf, JobError> {
-    Ok(Library::from_env().locate(scenario, &|file, _, body| {
-        monitor.stage(&format!("downloading {file}"), None);
-        body
-    })?)
+    monitor.advance(0)
 }

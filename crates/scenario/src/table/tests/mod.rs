@@ -1,9 +1,14 @@
 //! Tables as people save them give the clean result, or a message with line and cause.
 
+mod forms;
+mod roles;
+
+use std::path::Path;
+
 use ndarray::{Array2, array};
 
 use super::*;
-use crate::{Dataset, Plan, Scoring, Slot, Status, Step};
+use crate::{Dataset, Error, Plan, Scenario, Scoring, Slot, Status, Step};
 
 const WIDE: &str = "instance,a,b\nx,1.5,100\ny,,20.25\n";
 const LONG: &str = "benchmark,solver,configuration,time,status,result\n\
@@ -16,9 +21,20 @@ fn sheet(text: &str) -> Result<Sheet, Error> {
 }
 
 fn load(runs: &str, features: Option<&str>, costs: Option<&str>) -> Result<Loaded, Error> {
-    let (features, feature_costs) = (features.map(sheet).transpose()?, costs.map(sheet).transpose()?);
-    Tables { performance: sheet(runs)?, goal: Goal::Runtime(100.0), measure: None, features, feature_costs }
-        .join()
+    let features = features.map(|text| Sheet::parse(Path::new("f.csv"), text)).transpose()?;
+    Tables { features, feature_costs: costs.map(sheet).transpose()?, ..runtimes(sheet(runs)?) }.join()
+}
+
+fn runtimes(performance: Sheet) -> Tables {
+    Tables { performance, goal: Goal::Runtime(100.0), measure: None, features: None, feature_costs: None }
+}
+
+fn refusal(runs: &str) -> String {
+    load(runs, None, None).expect_err(runs).to_string()
+}
+
+fn warnings(loaded: &Loaded) -> String {
+    loaded.warnings.iter().map(|warning| format!("{warning}\n")).collect()
 }
 
 fn dataset(scenario: &Scenario) -> Dataset {
@@ -39,7 +55,7 @@ fn ordinary_tables_read_like_the_clean_one() {
         "My runs\n\n  instance   a   b\n  x   1,5   timeout\n  y   ?   20,25 \n",
         "Runs, May,\n,Solvers,\nInstance , a , b ,\n\"x, 1\", 1.5, inf,\n\"y\", \"n/a\", 20.25,\n",
         ",a,b\nx,1.5,100\ny,,20.25\n",
-        "instance,other,solver\nx,1.5,None\ny,None,20.25\n",
+        "instance,other,solver\nx,1.5,100\ny,None,20.25\n",
         ",formula,a,b\n0,y,,20.25\n1,x,1.5,100\n",
         ",0,1\n7,1.5,100\n8,,20.25\n",
         "\"a\" \"b\"\n\"x\" 1.5 100\n\"y\" NA 20.25\n",
@@ -71,6 +87,10 @@ fn doubtful_tables_are_refused_with_line_and_cause() {
         ("instance,a\nx,12 s\n", "t.csv:2: '12 s' in column 'a' is not a number"),
         ("instance\ta\nx\t1,234\n", "t.csv:2: the comma in '1,234' may be"),
         ("instance;a;b\nx;1,5;5.000\n", "t.csv:2: '1,5' has a comma, but '5.000'"),
+        ("instance,a\nx,5 kB\ny,0:01:30\n", "t.csv:2: '5 kB' in column 'a' is not a number"),
+        ("instance,a,b\nx,1,2\ny,,3\n", "t.csv:3: a runtime is missing, and no run is marked as a timeout"),
+        ("solver,x,y\na,1.5,2\nb,3,4\n", "t.csv:1: the table has a row per algorithm"),
+        ("{\"instance\": \"x\", \"a\": 1}\n", "t.csv: this is JSON or JSON Lines"),
         ("instance,a\nx,-1\n", "t.csv:2: the runtime -1"),
         ("instance,a\nx,1\nx,2\n", "t.csv:3: the run of 'a' on 'x' is also on line 2"),
         ("instance,a\nx,1\nTotal,1\n", "t.csv:3: the last row, 'Total'"),
@@ -80,24 +100,19 @@ fn doubtful_tables_are_refused_with_line_and_cause() {
         ("instance,solver,nodes,depth\nx,a,1,2\n", "t.csv:1: several columns hold numbers"),
     ];
     for (text, expected) in doubtful {
-        let message = load(text, None, None).expect_err(text).to_string();
+        let message = refusal(text);
         assert!(message.starts_with(expected), "{text}\n{message}");
     }
 }
 
 #[test]
-fn rows_and_columns_in_memory_read_like_a_file() {
+fn columns_in_memory_read_like_a_file() {
     let header = ["instance", "a", "b"].map(String::from);
-    let rows =
-        || [["x", "1.5", "100"], ["y", "", "20.25"]].into_iter().map(|row| row.map(String::from).to_vec());
     let numbers = [[1.5, f64::NAN], [100.0, 20.25]].map(|numbers| Column::of_numbers(numbers.into()));
-    let columns = [Column::of_texts(["x", "y"])].into_iter().chain(numbers).collect();
-    for performance in [Sheet::new("t", &header, rows()), Sheet::of_columns("t", &header, columns)] {
-        let (performance, goal) = (performance.unwrap(), Goal::Runtime(100.0));
-        let tables = Tables { performance, goal, measure: None, features: None, feature_costs: None };
-        assert_eq!(dataset(&tables.join().unwrap().scenario).loss, losses(WIDE));
-    }
-    assert!(Sheet::new("t", &header[..2], rows()).is_err());
+    let columns: Vec<_> = [Column::of_texts(["x", "y"])].into_iter().chain(numbers).collect();
+    assert!(Sheet::of_columns("t", &header[..2], columns.clone()).is_err());
+    let tables = runtimes(Sheet::of_columns("t", &header, columns).unwrap());
+    assert_eq!(dataset(&tables.join().unwrap().scenario).loss, losses(WIDE));
 }
 
 #[test]
@@ -110,7 +125,8 @@ fn an_algorithm_is_solver_and_configuration() {
 
 #[test]
 fn instances_that_one_table_lacks_are_named() {
-    let Loaded { scenario, warnings } = load("instance,a\nx,1\ny,2\nw,3\n", Some(FEATURES), None).unwrap();
+    let Loaded { scenario, warnings, .. } =
+        load("instance,a\nx,1\ny,2\nw,3\n", Some(FEATURES), None).unwrap();
     let messages: Vec<_> = warnings.iter().map(|warning| warning.message.as_str()).collect();
     assert_eq!(messages, ["left out for lack of runs: 'z'", "kept with no features for lack of a row: 'w'"]);
     assert_eq!(scenario.features.schema.features[1].levels, ["blue", "red"]);
@@ -163,31 +179,79 @@ fn folds_are_read_and_groups_kept_together() {
     let mut scenario = load("instance,a\nx,1\ny,2\nz,3\n", None, None).unwrap().scenario;
     let folds = sheet("id,split\nz,0\ny,1\nx,0\n").unwrap();
     let groups = sheet("instance,family\nx,p\ny,p\nz,q\n").unwrap();
-    assign_folds(&mut scenario, Some(&folds), None, 1).unwrap();
+    assign_folds(&mut scenario, Some(&folds), None).unwrap();
     assert_eq!(scenario.folds, [[1, 2, 1]]);
-    assign_folds(&mut scenario, None, Some(&groups), 1).unwrap();
-    assert_eq!(scenario.folds, [[1, 1, 2]]);
+    assign_folds(&mut scenario, None, Some(&groups)).unwrap();
+    assert!(scenario.folds.is_empty() && scenario.groups == ["p", "p", "q"]);
+    let alike = sheet("instance,family\nx,alpha\ny,ALPHA\nz,q\n").unwrap();
+    let refusal = assign_folds(&mut scenario, None, Some(&alike)).unwrap_err().to_string();
+    assert!(refusal.starts_with("t.csv:3: the families 'ALPHA' and 'alpha' look alike"), "{refusal}");
 
-    let split = assign_folds(&mut scenario, Some(&folds), Some(&groups), 1).unwrap_err();
+    let split = assign_folds(&mut scenario, Some(&folds), Some(&groups)).unwrap_err();
     assert_eq!(split.to_string(), "t.csv:3: the given folds split the group 'p'");
     let short = sheet("instance,fold\nx,1\ny,2\n").unwrap();
-    assert!(assign_folds(&mut scenario, Some(&short), None, 1).unwrap_err().to_string().ends_with("'z'"));
+    assert!(assign_folds(&mut scenario, Some(&short), None).unwrap_err().to_string().ends_with("'z'"));
 }
 
 #[test]
 fn a_folder_of_tables_keeps_everything() {
-    let runs = "instance,=1+1,\"b, \"\"c\"\"\"\nx,1.5,memout\nz,0.1,20.25\ny,1e-9,100\n";
+    let runs = "instance,=1+1,\"b, \"\"c\"\"\"\nx,1.5,memout\nz,0.1,>20.25\ny,1e-9,\n";
     let mut scenario =
         load(runs, Some(FEATURES), Some("instance,p,q\nx,1,2\ny,,4\nz,5,6\n")).unwrap().scenario;
     scenario.features.records[1].statuses[0] = Status::Presolved;
     scenario.folds = vec![vec![1, 2, 1], vec![2, 1, 1]];
+    scenario.groups = ["-p", "'-q", "@r"].map(String::from).into();
+    scenario.distrust.insert("=1+1".into(), ["unsat".into()].into());
     scenario.ground_truth.columns = vec!["satunsat".into()];
     scenario.ground_truth.rows = vec![(0, vec![Some("SAT".into())]), (2, vec![None])];
     scenario.notes.insert("algorithm_cutoff_memory".into(), 4096.into());
     let folder = tempfile::tempdir().unwrap();
     write_folder(&scenario, folder.path()).unwrap();
+    let written = std::fs::read_to_string(folder.path().join("performance.csv")).unwrap();
+    assert!(written.contains("x,1,'=1+1,1.5,ok") && written.contains(",20.25,capped"), "{written}");
     // Compared as text, since NaN equals nothing.
-    assert_eq!(format!("{:?}", read_folder(folder.path()).unwrap().scenario), format!("{scenario:?}"));
+    assert_eq!(format!("{:?}", read_folder(folder.path(), None).unwrap().scenario), format!("{scenario:?}"));
+}
+
+#[test]
+fn a_folder_of_tables_keeps_what_has_no_run() {
+    let mut scenario = load("instance,a,b\nx,1,100\ny,2,3\n", None, None).unwrap().scenario;
+    scenario.runs.truncate(1);
+    let folder = tempfile::tempdir().unwrap();
+    write_folder(&scenario, folder.path()).unwrap();
+    assert_eq!(read_folder(folder.path(), None).unwrap().scenario, scenario);
+}
+
+#[test]
+fn a_gap_in_a_folder_of_version_1_is_still_unsolved() {
+    let folder = tempfile::tempdir().unwrap();
+    write_folder(&load(WIDE, None, None).unwrap().scenario, folder.path()).unwrap();
+    let gaps = |missing| read_folder(folder.path(), missing).unwrap().scenario.unknown_pairs().len();
+    assert_eq!([gaps(None), gaps(Some(Missing::Unsolved))], [1, 0]);
+    let path = folder.path().join("scenario.json");
+    let text = std::fs::read_to_string(&path).unwrap();
+    std::fs::write(&path, text.replace("\"format\": 2", "\"format\": 1")).unwrap();
+    assert_eq!([gaps(None), gaps(Some(Missing::Unknown))], [0, 1]);
+}
+
+#[test]
+fn a_table_of_features_names_its_extractor() {
+    let features = "instance,size,extractor\nx,10,probe 2\ny,20,probe 2\n";
+    let trained = load(WIDE, Some(features), None).unwrap().scenario.features.schema;
+    assert_eq!((trained.extractor.as_deref(), trained.features.len()), (Some("probe 2"), 1));
+    assert_eq!(features_only(&sheet(features).unwrap()).unwrap().features.schema, trained);
+    let mixed = features_only(&sheet(&features.replacen("probe 2", "probe 1", 1)).unwrap());
+    assert!(mixed.unwrap_err().to_string().starts_with("t.csv:3: these features come from 'probe 2'"));
+}
+
+#[test]
+fn only_satzillas_features_have_markers() {
+    let value = |name: &str| {
+        let features = format!("instance,{name}\nx,-512\ny,3\n");
+        dataset(&load(WIDE, Some(&features), None).unwrap().scenario).instances.values[[0, 0]]
+    };
+    assert_eq!(value("offset"), -512.0);
+    assert!(value("VCG-VAR-mean").is_nan() && value("MpSAT.nvarsOrig").is_nan());
 }
 
 #[test]
@@ -216,8 +280,8 @@ fn a_newer_description_is_refused() {
     let text = std::fs::read_to_string(&path).unwrap();
     let read = |text: String| {
         std::fs::write(&path, text).unwrap();
-        Dataset::new(&read_folder(folder.path())?.scenario, &Scoring::default())
+        Dataset::new(&read_folder(folder.path(), None)?.scenario, &Scoring::default())
     };
-    let newer = read(text.replace("\"format\": 1", "\"format\": 2, \"new\": 0")).unwrap_err();
-    assert!(newer.to_string().contains("format 2 is not known"), "{newer}");
+    let newer = read(text.replace("\"format\": 2", "\"format\": 3, \"new\": 0")).unwrap_err();
+    assert!(newer.to_string().contains("format 3 is not known"), "{newer}");
 }
