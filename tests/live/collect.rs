@@ -43,7 +43,7 @@ fn every_real_solver_reads_every_form_of_formula() {
     let summary = folder.collect("--cutoff 0.5 --clock cpu").json();
     assert_eq!(summary["scored"], "cpu_time");
 
-    let scenario = aslib::check(&folder.path("out")).into_scenario().unwrap();
+    let scenario = aslib::read(&folder.path("out")).unwrap();
     for solver in &scenario.algorithms {
         let count = if solver == "builtin-probsat" { 5 } else { 7 };
         assert_eq!(folder.statuses(solver)[..count], vec![Status::Ok; count], "{solver}: {summary}");

@@ -27,7 +27,7 @@ pub struct Scenario {
 }
 
 impl Scenario {
-    fn new(Loaded { scenario, warnings }: Loaded, scoring: Scoring) -> Result<Self> {
+    fn new(Loaded { scenario, warnings, .. }: Loaded, scoring: Scoring) -> Result<Self> {
         let data = Arc::new(Dataset::new(&scenario, &scoring)?);
         let warnings = warnings.iter().map(ToString::to_string).collect();
         Ok(Self { recorded: Arc::new(scenario), scoring, data, warnings })
@@ -60,6 +60,7 @@ impl Scenario {
         scoring: (Option<String>, f64),
         seed: u64,
     ) -> Result<Self> {
+        let _ = seed;
         let (measure, penalty) = scoring;
         let goal = match (cutoff, maximize) {
             (Some(cutoff), None | Some(false)) => Goal::Runtime(cutoff),
@@ -82,7 +83,6 @@ impl Scenario {
                 &mut loaded.scenario,
                 folds.as_ref(),
                 groups.as_ref(),
-                seed,
             )?);
             Self::new(loaded, Scoring { measure: None, penalty })
         })

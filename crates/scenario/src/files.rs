@@ -62,12 +62,15 @@ pub(crate) fn decode(path: &Path, bytes: &[u8]) -> Result<String, Error> {
 
 /// The files that a job reads. It hands out the job's [`Output`]s, so none of them can be an input.
 #[derive(Clone, Debug, Default)]
-pub struct Inputs {
+pub struct InputFiles {
     read: Vec<PathBuf>,
     written: Vec<PathBuf>,
 }
 
-impl Inputs {
+/// The former name, until its callers have moved.
+pub type Inputs = InputFiles;
+
+impl InputFiles {
     /// These files. One that does not exist does no harm.
     pub fn of(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
         Self::default().and(paths)
@@ -129,7 +132,7 @@ pub struct Output(PathBuf);
 
 impl Output {
     /// A file that is replaced on purpose, even if it was read: a state that is brought up to date, a file of
-    /// our own, or what a program saves by name. A job gets the files that its options name from [`Inputs`].
+    /// our own, or what a program saves by name. A job gets the files that its options name from [`InputFiles`].
     pub fn replacing(path: impl Into<PathBuf>) -> Self {
         Self(path.into())
     }
@@ -207,7 +210,7 @@ mod tests {
         fs::create_dir(at("sub")).unwrap();
         fs::hard_link(at("runs.csv"), at("hard")).unwrap();
         std::os::unix::fs::symlink(at("runs.csv"), at("soft")).unwrap();
-        let mut inputs = Inputs::of([at("soft"), at("absent")]);
+        let mut inputs = InputFiles::of([at("soft"), at("absent")]);
         for name in ["runs.csv", "sub/../runs.csv", "hard", "soft"] {
             assert!(inputs.output(at(name)).unwrap_err().to_string().contains("is an input"), "{name}");
         }

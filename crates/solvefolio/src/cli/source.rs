@@ -67,11 +67,6 @@ struct DataArgs {
 }
 
 impl Source {
-    /// The folder, the name or the table of runs.
-    pub fn path(&self) -> &Path {
-        self.scenario.as_ref().or(self.data.performance.as_ref()).expect("clap requires one of them")
-    }
-
     pub fn scenario(&self) -> Result<Scenario> {
         self.data.load(self.scenario.as_deref()).map(with_warnings_shown)
     }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use serde::{Deserialize, Deserializer};
-use solvefolio_scenario::files::Inputs;
+use solvefolio_scenario::files::InputFiles;
 use solvefolio_scenario::table::{self, Goal, Loaded, Missing, Reading, Role, Sheet};
 use solvefolio_scenario::{Dataset, Folds, Scenario, Scoring, aslib};
 
@@ -173,8 +173,8 @@ impl Source {
     }
 
     /// The same [`files`](Self::files), as the guard from which a job gets its outputs.
-    pub fn inputs(&self) -> Inputs {
-        Inputs::of(self.files())
+    pub fn inputs(&self) -> InputFiles {
+        InputFiles::of(self.files())
     }
 
     /// How the runs of the loaded scenario are scored.
