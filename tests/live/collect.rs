@@ -2,7 +2,6 @@
 
 use itertools::Itertools;
 use solvefolio_scenario::Status::{self, Crash, Memout, Other, Timeout};
-use solvefolio_scenario::aslib;
 
 use super::fixture::{Background, Folder, HONEST, SATISFIABLE, UNSATISFIABLE, pigeonhole, wait_until};
 use crate::support::{Expect, Need, Trial, tests};
@@ -23,6 +22,11 @@ pub fn tests() -> Vec<Trial> {
         only_what_is_new_is_run,
         folds_keep_families_together,
         qualities_and_printed_features_are_recorded,
+        a_failure_is_shown_with_the_end_of_its_output,
+        relative_quality_lets_no_instance_outweigh_the_others,
+        a_solver_that_crashes_is_not_chosen_for_quality,
+        words_that_differ_keep_their_runs_and_write_no_scenario,
+        a_dry_run_tells_the_most_that_is_left,
         bad_input_is_refused_before_any_run,
         a_second_collect_is_kept_out,
     ]
@@ -43,7 +47,7 @@ fn every_real_solver_reads_every_form_of_formula() {
     let summary = folder.collect("--cutoff 0.5 --clock cpu").json();
     assert_eq!(summary["scored"], "cpu_time");
 
-    let scenario = aslib::read(&folder.path("out")).unwrap();
+    let scenario = folder.scenario();
     for solver in &scenario.algorithms {
         let count = if solver == "builtin-probsat" { 5 } else { 7 };
         assert_eq!(folder.statuses(solver)[..count], vec![Status::Ok; count], "{solver}: {summary}");
@@ -88,10 +92,7 @@ fn a_false_unsat_is_flagged_and_never_counts() {
     folder.write("in/a.cnf", SATISFIABLE).write("in/b.cnf", UNSATISFIABLE);
     folder.portfolio("[solvers.builtin-batsat]", &[("liar", "echo s UNSATISFIABLE; exit 20")]);
     let summary = folder.collect("").json();
-    assert!(
-        summary["warnings"].to_string().contains("'liar' contradicts a checked model of 'a.cnf'"),
-        "{summary}"
-    );
+    assert!(summary["warnings"].to_string().contains("'liar' is wrong on 'a.cnf'"), "{summary}");
     assert_eq!(folder.statuses("liar"), [Other, Other]);
     assert_eq!(folder.statuses("builtin-batsat"), [Status::Ok, Status::Ok]);
 }
@@ -146,6 +147,67 @@ fn qualities_and_printed_features_are_recorded() {
     let values = scenario.runs.iter().map(|run| run.values[0].to_string()).sorted().collect_vec();
     assert_eq!(values, ["5", "70", "9", "9", "NaN", "NaN"]);
     assert_eq!(scenario.features.records.iter().map(|record| record.values[0]).collect_vec(), [5.0, 70.0]);
+}
+
+fn a_failure_is_shown_with_the_end_of_its_output() {
+    let folder = Folder::new();
+    folder.formulas(1).portfolio("", &[("a", "seq 1 5000; echo no licence; echo aborting >&2; exit 3")]);
+    // The second call has it from the journal.
+    for new_runs in [1, 0] {
+        let summary = folder.collect("--steps bytes").json();
+        let warning = summary["warnings"][0].as_str().unwrap();
+        assert_eq!(summary["new_runs"], new_runs);
+        assert!(warning.contains("3: aborting") && warning.ends_with("4999 5000 no licence"), "{warning}");
+    }
+}
+
+fn relative_quality_lets_no_instance_outweigh_the_others() {
+    let folder = Folder::new();
+    folder.write("in/large", "1000 900").write("in/small", "1 2").write("in/zero", "0 0");
+    let head = "domain = 'generic'\nsuccess = { quality = '(\\d+)', relative = true }";
+    folder.portfolio(head, &[("a", "cut -d' ' -f1 \"$1\""), ("b", "cut -d' ' -f2 \"$1\"")]);
+    let summary = folder.collect("").json();
+    assert_eq!(summary["scored"], "gap");
+    assert_eq!(
+        [0, 1].map(|solver| summary["solvers"][solver]["mean"].as_f64().unwrap()),
+        [0.1 / 3.0, 0.5 / 3.0]
+    );
+    let values = folder.scenario().runs.iter().map(|run| (run.values[0], run.values[1])).collect_vec();
+    assert_eq!(values, [(0.1, 1000.0), (0.0, 900.0), (0.0, 1.0), (0.5, 2.0), (0.0, 0.0), (0.0, 0.0)]);
+}
+
+fn a_solver_that_crashes_is_not_chosen_for_quality() {
+    let folder = Folder::new();
+    (1..=4).for_each(|number| _ = folder.write(&format!("in/{number}"), &"x".repeat(number)));
+    let head = "domain = 'generic'\nsuccess = { quality = '(\\d+)' }";
+    folder.portfolio(head, &[("broken", "exit 1"), ("good", "wc -c < \"$1\"")]).collect("").succeeds();
+    folder.call("train out -o m").succeeds();
+    let plans = folder.call("predict m out").succeeds();
+    assert!(plans.contains("good") && !plans.contains("broken"), "{plans}");
+}
+
+fn words_that_differ_keep_their_runs_and_write_no_scenario() {
+    let folder = Folder::new();
+    let solvers = [("a", "echo sat"), ("b", "echo sat"), ("liar", "echo unsat")];
+    let head = |key: &str| format!("domain = 'generic'\nsuccess.{key} = '^(sat|unsat)$'");
+    folder.formulas(2).portfolio(&head("pattern"), &solvers);
+    assert!(folder.collect("").fails().contains("`answer`"));
+    assert!(!folder.path("out/description.txt").exists());
+    assert_eq!(folder.portfolio(&head("answer"), &solvers).collect("").json()["new_runs"], 0);
+    assert_eq!((folder.statuses("a"), folder.statuses("liar")), (vec![Status::Ok; 2], vec![Other; 2]));
+}
+
+fn a_dry_run_tells_the_most_that_is_left() {
+    let folder = Folder::new();
+    folder.formulas(3).portfolio("", &[("a", HONEST), ("b", HONEST)]);
+    let most = |options: &str| {
+        let cost = folder.collect(&format!("--dry-run --steps bytes --cutoff 10 {options}")).json();
+        ["runs", "run_seconds", "feature_seconds"].map(|key| cost[key].as_f64().unwrap())
+    };
+    assert_eq!(most(""), [6.0, 60.0, 30.0]);
+    assert!(!folder.path("out").exists());
+    folder.collect("--steps bytes").succeeds();
+    assert_eq!(most("--repetitions 3"), [12.0, 120.0, 0.0]);
 }
 
 fn bad_input_is_refused_before_any_run() {

@@ -2,6 +2,7 @@
 
 mod collect;
 mod fixture;
+mod journal;
 mod learning;
 mod run;
 mod slurm;
@@ -11,8 +12,16 @@ mod survivors;
 use crate::support::Trial;
 
 pub fn tests() -> Vec<Trial> {
-    [collect::tests, solve::tests, run::tests, learning::tests, slurm::tests, survivors::tests]
-        .into_iter()
-        .flat_map(|tests| tests())
-        .collect()
+    [
+        collect::tests,
+        journal::tests,
+        solve::tests,
+        run::tests,
+        learning::tests,
+        slurm::tests,
+        survivors::tests,
+    ]
+    .into_iter()
+    .flat_map(|tests| tests())
+    .collect()
 }

@@ -1,6 +1,7 @@
 //! `collect --slurm` on a real cluster of one node, which the test starts on the loopback address.
 
 use std::net::TcpListener;
+use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
 use itertools::Itertools;
@@ -12,7 +13,7 @@ use super::fixture::{Background, Folder, HONEST, wait_until};
 use crate::support::{Expect, Need, Trial, tests};
 
 pub fn tests() -> Vec<Trial> {
-    tests![arrays_fit_the_limit_and_resume: [Need::Program("slurmctld"), Need::Program("slurmd"), Need::Program("sbatch")]]
+    tests![arrays_fit_the_limit_and_resume: [Need::Program("slurmctld"), Need::Program("slurmd"), Need::Program("sbatch")], every_command_goes_to_the_named_cluster]
 }
 
 struct Cluster {
@@ -85,16 +86,25 @@ fn arrays_fit_the_limit_and_resume() {
     assert!(message.contains("the array cannot start"), "{message}");
     assert!(collect("--sbatch=--partition=none").fails().contains("partition"));
 
+    assert!(collect("--sbatch=--hold").fails().contains("JobHeldUser"));
+    cluster.ask("scontrol", "update PartitionName=all State=DOWN");
+    assert!(collect("").fails().contains("PartitionDown"));
+    cluster.ask("scontrol", "update PartitionName=all State=UP");
+
+    // Slurm sends SIGCONT before SIGTERM, so a task may begin its run again as it is cancelled.
+    let started = || folder.lines("started").iter().unique().count();
+
     // SIGTERM cancels the array, and the runs that it cuts short are no results.
     let mut running = Background::start(&mut collect(""));
-    wait_until("all tasks run", || folder.lines("started").len() == 3);
+    wait_until("all tasks run", || started() == 3);
+    assert_eq!(cluster.ask("squeue", "-h -o %m"), "1333M\n".repeat(3), "a CPU's share of the node's memory");
     kill(Pid::from_raw(running.0.id() as i32), Signal::SIGTERM).unwrap();
     running.0.wait().unwrap();
     wait_until("the queue is empty", || cluster.ask("squeue", "-h").is_empty());
 
     // After SIGKILL the array goes on, and the next call waits for it.
     let running = Background::start(&mut collect(""));
-    wait_until("all tasks run again", || folder.lines("started").len() == 6);
+    wait_until("all tasks run again", || started() == 6);
     drop(running);
     folder.write("go", "");
     assert_eq!(collect("").json()["new_runs"], 0);
@@ -105,4 +115,32 @@ fn arrays_fit_the_limit_and_resume() {
     assert_eq!(folder.statuses("builtin-batsat"), [Status::Ok; 7]);
     assert_eq!((folder.lines("finished").len(), folder.journal().len()), (7, 21));
     assert!(folder.journal().iter().all_unique());
+}
+
+/// Several clusters need an accounting database, so scripts stand in for Slurm here.
+fn every_command_goes_to_the_named_cluster() {
+    let folder = Folder::new();
+    for (program, output) in [
+        ("sinfo", "CLUSTER: far\n8000 4 all*"),
+        ("scontrol", "MaxArraySize = 10"),
+        ("sbatch", "Submitted batch job 1 on cluster far"),
+        ("squeue", "CLUSTER: far\nJobHeldAdmin"),
+        ("scancel", ""),
+    ] {
+        let name = format!("bin/{program}");
+        folder.write(&name, &format!("#!/bin/sh\necho {program} \"$@\" >> calls; echo '{output}'"));
+        std::fs::set_permissions(folder.path(&name), PermissionsExt::from_mode(0o755)).unwrap();
+    }
+    let path = format!("{}:{}", folder.path("bin").display(), std::env::var("PATH").unwrap());
+    folder.formulas(1).portfolio("", &[("a", HONEST)]);
+    assert!(
+        folder
+            .collect("--slurm --sbatch=--clusters=far")
+            .env("PATH", path)
+            .fails()
+            .contains("(JobHeldAdmin)")
+    );
+    let calls = folder.lines("calls");
+    assert!(calls.len() == 5 && calls.iter().all(|call| call.contains("--clusters=far")), "{calls:?}");
+    assert!(calls[2].contains("--mem=2000M"), "{calls:?}");
 }

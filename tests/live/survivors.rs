@@ -1,4 +1,4 @@
-//! What is left after Solvefolio is killed.
+//! What is left after Solvefolio is killed or suspended.
 
 use std::collections::HashSet;
 use std::os::unix::process::CommandExt;
@@ -8,6 +8,7 @@ use itertools::Itertools;
 use nix::sys::signal::{Signal, kill, killpg};
 use nix::unistd::Pid;
 use rand::{Rng, SeedableRng};
+use solvefolio_scenario::Status;
 
 use super::fixture::{Background, Folder, HONEST, SATISFIABLE, wait_until};
 use crate::support::{Expect, Trial, tests};
@@ -17,7 +18,12 @@ const STUBBORN: &str = "trap '' TERM INT HUP; sleep 100 & echo $! >> ids; \
     (setsid sh -c 'echo $$ >> ids; exec sleep 100' &); echo $$ >> ids; wait";
 
 pub fn tests() -> Vec<Trial> {
-    tests![no_solver_outlives_collect, no_solver_outlives_solve, twenty_kills_lose_no_run_and_repeat_none]
+    tests![
+        no_solver_outlives_collect,
+        no_solver_outlives_solve,
+        twenty_kills_lose_no_run_and_repeat_none,
+        twenty_suspensions_store_no_false_time
+    ]
 }
 
 fn all_gone(folder: &Folder) -> bool {
@@ -92,4 +98,52 @@ fn twenty_kills_lose_no_run_and_repeat_none() {
     assert_eq!(folder.collect(&options).json()["new_runs"], 140 - journalled);
     assert_eq!((folder.journal().len(), folder.journal().iter().unique().count()), (210, 210));
     assert_eq!(folder.scenario().runs.len(), 140);
+}
+
+/// A shell whose child was stopped between `vfork` and `exec` waits for it in state D.
+fn is_stopped(id: &str) -> bool {
+    std::fs::read_to_string(format!("/proc/{id}/stat"))
+        .is_ok_and(|stat| stat.contains(") T ") || stat.contains(") D "))
+}
+
+fn twenty_suspensions_store_no_false_time() {
+    const SUSPENSIONS: usize = 20;
+    let folder = Folder::new();
+    // Each run waits until its id is in `go`, and logs how long it took on the system's clock.
+    let script = format!(
+        "start=$(date +%s%N); echo $$ >> ids; until grep -qx $$ go; do sleep 0.01; done; \
+         echo $$ $(($(date +%s%N) - start)) >> finished; {HONEST}"
+    );
+    folder.formulas(SUSPENSIONS).write("go", "").portfolio("", &[("a", &script)]);
+    let mut running = Background::start(folder.collect("--steps bytes --threads 1").process_group(0));
+    let group = Pid::from_raw(running.0.id() as i32);
+    let run_number = |number: usize| {
+        wait_until("the next run begins", || folder.lines("ids").len() > number);
+        folder.lines("ids")[number].clone()
+    };
+    let mut undisturbed = Vec::new();
+    for (round, signal) in (0..SUSPENSIONS).zip([Signal::SIGTSTP, Signal::SIGSTOP].into_iter().cycle()) {
+        let solver = run_number(2 * round);
+        killpg(group, signal).unwrap();
+        wait_until(&format!("the solver stops with {signal}"), || is_stopped(&solver));
+        // In half of the rounds the run could end as soon as it is continued.
+        if round % 4 < 2 {
+            folder.write("go", &solver);
+        }
+        killpg(group, Signal::SIGCONT).unwrap();
+        let again = run_number(2 * round + 1);
+        folder.write("go", &again);
+        undisturbed.push(again);
+    }
+    assert!(running.0.wait().unwrap().success());
+    assert_eq!((folder.lines("ids").len(), folder.journal().len()), (2 * SUSPENSIONS, 2 * SUSPENSIONS));
+    assert_eq!(folder.statuses("a"), [Status::Ok; SUSPENSIONS]);
+
+    // No stored time is shorter than the solver's own measure of the run that was left alone.
+    let finished = folder.lines("finished");
+    let own = finished.iter().filter_map(|line| line.split_once(' '));
+    let own = own.filter(|(id, _)| undisturbed.iter().any(|other| other == id));
+    let own = own.map(|(_, nanoseconds)| nanoseconds.parse::<f64>().unwrap() / 1e9).sorted_by(f64::total_cmp);
+    let stored = folder.scenario().runs.into_iter().map(|run| run.values[0]).sorted_by(f64::total_cmp);
+    assert!(own.zip_eq(stored).all(|(own, stored)| own <= stored));
 }

@@ -26,6 +26,9 @@ pub enum Error {
     /// An instance or a program was replaced while it was in use.
     #[error("{} changed while it was in use", .0.display())]
     Changed(std::path::PathBuf),
+    /// A [`Stop`](crate::Stop) was raised.
+    #[error("interrupted")]
+    Interrupted,
     /// A Slurm command or task failed.
     #[error("Slurm: {0}")]
     Slurm(String),

@@ -1,7 +1,7 @@
 //! Solver processes under limits, and data collection.
 //!
 //! A [`Portfolio`] names solvers. [`Portfolio::run`] runs one of them on an [`Instance`] and checks its answer.
-//! A [`Collection`] runs all of them on many instances to make a scenario, and a [`Player`] runs those that
+//! A [`Collector`] runs them on many instances to make a scenario, and a [`Player`] runs those that
 //! a policy chooses.
 
 mod attempt;

@@ -1,20 +1,22 @@
-//! From journal entries to a scenario, with contradictions between solvers settled.
+//! From a collection's findings to a scenario.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use itertools::Itertools;
-use serde_json::json;
-use solvefolio_scenario::names::{Interner, listed};
-use solvefolio_scenario::{Folds, GroundTruth, Measure, RunRecord, Scenario, Status};
+use serde_json::{Map, Value, json};
+use solvefolio_scenario::names::listed;
+use solvefolio_scenario::{FeatureSchema, Folds, GroundTruth, Measure, RunRecord, Scenario};
 
-use super::journal::{Entry, Finding, Key, Run};
-use super::{Job, Summary, Terms, Work, summary};
+use super::findings::{InstanceFindings, PlacedRun};
+use super::work::Workbench;
+use super::{CollectSummary, Collection, summary};
+use crate::features::COMMAND_STEP;
 use crate::portfolio::template::SEED;
-use crate::{Clock, Domain, Error, Listed, Measured, Solver};
+use crate::{Claim, Domain, Error, Judgement, Measured};
 
 /// How the scenario is named and split.
 #[derive(Clone, Debug)]
-pub struct Layout {
+pub struct ScenarioLayout {
     /// Its `scenario_id`.
     pub name: String,
     /// The number of folds, at most.
@@ -23,194 +25,164 @@ pub struct Layout {
     pub families: bool,
 }
 
-/// A run, with its place in the scenario.
-pub struct Placed<'a> {
-    pub instance: usize,
-    pub solver: &'a str,
-    pub repetition: u32,
-    pub run: Run,
-}
-
-/// All that is known of one instance.
-struct Findings<'a> {
-    listed: &'a Listed,
-    features: Vec<Measured>,
-    runs: Vec<Placed<'a>>,
-}
-
-pub fn assemble(
-    work: &Work,
-    jobs: &[Job],
-    entries: &HashMap<Key, Entry>,
-    layout: &Layout,
-) -> Result<(Scenario, Summary), Error> {
-    let mut all = gather(work, jobs, entries)?;
-    let mut warnings = refute_false_unsat(&mut all);
-    let solvers = summary::tally(work, all.iter().flat_map(|findings| &findings.runs), &mut warnings);
-    warnings.extend(failed_features(&all));
-    if work.portfolio.domain.maximizes().is_some() {
-        warnings.extend(drop_blank(&mut all));
-        if all.is_empty() {
-            return Err(Error::Unusable(format!("no run gave a quality\n{}", warnings.join("\n"))));
+impl Collection {
+    /// The scenario of the jobs that are done.
+    pub fn assemble(&self, layout: &ScenarioLayout) -> Result<(Scenario, CollectSummary), Error> {
+        let bench = &self.bench;
+        let (mut all, judgement) = self.findings()?;
+        let mut warnings = judgement.warnings.clone();
+        let solvers = (0..bench.solvers.len())
+            .map(|solver| summary::tally(bench, solver, &all, &mut warnings))
+            .collect();
+        warnings.extend(failed_features(&all));
+        if bench.portfolio.domain.maximizes().is_some() {
+            warnings.extend(drop_blank(&mut all));
+            if all.is_empty() {
+                return Err(Error::Unusable(format!("no run gave a quality\n{}", warnings.join("\n"))));
+            }
         }
+        let scenario = scenario(bench, &all, judgement, layout)?;
+        warnings.extend(unprinted_features(&all, &scenario.features.schema));
+        let scored = scenario.measures[0].name.clone();
+        Ok((
+            scenario,
+            CollectSummary { instances: all.len(), cutoff: bench.terms.cutoff, scored, solvers, warnings },
+        ))
     }
-    let scenario = scenario(work, &all, layout)?;
-    let scored = scenario.measures[0].name.clone();
-    Ok((scenario, Summary { instances: all.len(), cutoff: work.terms.cutoff, scored, solvers, warnings }))
 }
 
-fn scenario(work: &Work, all: &[Findings], layout: &Layout) -> Result<Scenario, Error> {
-    let Work { portfolio, terms: Terms { cutoff, clock, memory, seed, .. }, .. } = work;
-    let quality = portfolio.domain.maximizes();
-    let algorithms: Interner = portfolio.solvers.keys().collect();
+fn scenario(
+    bench: &Workbench,
+    all: &[InstanceFindings],
+    judgement: Judgement,
+    layout: &ScenarioLayout,
+) -> Result<Scenario, Error> {
     let mut runs = Vec::new();
     for (instance, findings) in all.iter().enumerate() {
-        for &Placed { solver, repetition, run: Run { status, cpu, wall, quality: value, .. }, .. } in
-            &findings.runs
-        {
-            let algorithm = algorithms.get(solver).expect("jobs come from the portfolio");
-            let value = quality.map(|_| value.unwrap_or(f64::NAN));
-            let values = value.into_iter().chain(clock.pick([cpu, wall], [wall, cpu])).collect();
-            runs.push(RunRecord { instance, algorithm, repetition, values, status });
-        }
+        runs.extend(findings.runs.iter().map(|run| record(bench, instance, findings, run)));
     }
-    let listed = all.iter().map(|findings| findings.listed);
-    let groups = listed.clone().map(|listed| if layout.families { listed.family() } else { &listed.name });
-    // A lone instance has no folds.
-    let folds = Folds::seeded(&groups.collect_vec(), layout.folds, *seed).ok();
+    let families = all.iter().map(|findings| findings.listed.family().to_owned());
+    let groups = if layout.families { families.collect() } else { Vec::new() };
     let features = all.iter().map(|findings| findings.features.clone()).collect_vec();
-    let mut notes = serde_json::Map::from_iter([("features_cutoff_time".into(), json!(cutoff))]);
-    notes.extend(memory.map(|bytes| ("algorithm_cutoff_memory".into(), json!(bytes >> 20))));
-    let describe = |(name, solver): (&String, &Solver)| {
-        Ok((
-            name.clone(),
-            json!({ "configuration": "", "deterministic": !solver.template(false)?.mentions(SEED) }),
-        ))
-    };
-    notes.insert(
-        "metainfo_algorithms".into(),
-        portfolio.solvers.iter().map(describe).collect::<Result<_, Error>>()?,
-    );
     Ok(Scenario {
         name: layout.name.clone(),
-        instances: listed.map(|listed| listed.name.clone()).collect(),
-        algorithms: algorithms.names().into(),
-        measures: measures(quality, *clock),
-        cutoff: Some(*cutoff),
+        instances: all.iter().map(|findings| findings.listed.name.clone()).collect(),
+        algorithms: bench.portfolio.solvers.keys().cloned().collect(),
+        measures: measures(bench),
+        cutoff: Some(bench.terms.cutoff),
         runs,
-        features: portfolio.feature_table(&features)?,
-        folds: folds.iter().map(|folds| folds.labels().into()).collect(),
-        ground_truth: if portfolio.domain == Domain::Sat { ground_truth(all) } else { Default::default() },
-        notes,
+        features: bench.portfolio.feature_table(&features)?,
+        folds: folds(all, layout, bench.terms.seed).iter().map(|folds| folds.labels().into()).collect(),
+        groups,
+        ground_truth: ground_truth(&bench.portfolio.domain, all, &judgement),
+        distrust: judgement
+            .distrust
+            .into_iter()
+            .filter(|(name, _)| bench.portfolio.solvers.contains_key(name))
+            .collect(),
+        notes: notes(bench)?,
         ..Scenario::default()
     })
 }
 
+/// The scored one comes first.
+fn measures(bench: &Workbench) -> Vec<Measure> {
+    let domain = &bench.portfolio.domain;
+    let mut measures = Vec::new();
+    if let Some(maximize) = domain.maximizes() {
+        if domain.is_relative() {
+            measures.push(Measure { name: "gap".into(), runtime: false, maximize: false });
+        }
+        measures.push(Measure { name: "quality".into(), runtime: false, maximize });
+    }
+    let times = bench.terms.clock.pick(["cpu_time", "wall_time"], ["wall_time", "cpu_time"]);
+    measures.extend(times.map(|name| Measure { name: name.into(), runtime: true, maximize: false }));
+    measures
+}
+
+/// Its values are in the order of [`measures`].
+fn record(bench: &Workbench, instance: usize, findings: &InstanceFindings, run: &PlacedRun) -> RunRecord {
+    let domain = &bench.portfolio.domain;
+    let outcome = &run.outcome;
+    let mut values = Vec::new();
+    if let Some(maximize) = domain.maximizes() {
+        if domain.is_relative() {
+            values.push(outcome.quality.map_or(f64::NAN, |quality| findings.gap(quality, maximize)));
+        }
+        values.push(outcome.quality.unwrap_or(f64::NAN));
+    }
+    values.extend(bench.terms.clock.pick([outcome.cpu, outcome.wall], [outcome.wall, outcome.cpu]));
+    RunRecord {
+        instance,
+        algorithm: run.solver,
+        repetition: run.repetition,
+        values: values.into(),
+        status: outcome.status,
+    }
+}
+
+/// Copies of an instance share a fold, unless there is nothing else. A lone instance has no folds.
+fn folds(all: &[InstanceFindings], layout: &ScenarioLayout, seed: u64) -> Option<Folds> {
+    let seeded = |groups: Vec<&str>| Folds::seeded(&groups, layout.folds, seed).ok();
+    if layout.families {
+        return seeded(all.iter().map(|findings| findings.listed.family()).collect());
+    }
+    let mut first_copy = HashMap::new();
+    let originals =
+        all.iter().map(|findings| *first_copy.entry(findings.content).or_insert(&*findings.listed.name));
+    seeded(originals.collect())
+        .or_else(|| seeded(all.iter().map(|findings| &*findings.listed.name).collect()))
+}
+
+fn notes(bench: &Workbench) -> Result<Map<String, Value>, Error> {
+    let mut notes = Map::from_iter([("features_cutoff_time".into(), json!(bench.terms.cutoff))]);
+    notes.extend(bench.terms.memory.map(|bytes| ("algorithm_cutoff_memory".into(), json!(bytes >> 20))));
+    let mut algorithms = Map::new();
+    for (name, solver) in &bench.portfolio.solvers {
+        let deterministic = !solver.template(false)?.mentions(SEED);
+        algorithms.insert(name.clone(), json!({ "configuration": "", "deterministic": deterministic }));
+    }
+    notes.insert("metainfo_algorithms".into(), algorithms.into());
+    Ok(notes)
+}
+
 /// Takes out the instances on which no run gave a quality, since nothing can be scored there, and names them.
-fn drop_blank(all: &mut Vec<Findings>) -> Option<String> {
-    let is_blank = |findings: &mut Findings| findings.runs.iter().all(|placed| placed.run.quality.is_none());
-    let blank = all.extract_if(.., is_blank).map(|findings| &findings.listed.name).collect_vec();
+fn drop_blank(all: &mut Vec<InstanceFindings>) -> Option<String> {
+    let blank = all.extract_if(.., |findings| findings.runs.iter().all(|run| run.outcome.quality.is_none()));
+    let blank = blank.map(|findings| &findings.listed.name).collect_vec();
     (!blank.is_empty()).then(|| format!("left out, since no run gave a quality: {}", listed(&blank)))
 }
 
-fn failed_features(all: &[Findings]) -> Option<String> {
-    let mut failures = all.iter().filter_map(|findings| {
-        let step = findings.features.iter().find(|step| !step.remark.is_empty())?;
-        Some(format!("as on '{}': {}", findings.listed.name, step.remark))
-    });
-    let first = failures.next()?;
-    Some(format!("the feature command failed on {} instances, {first}", 1 + failures.count()))
+fn failed_features(all: &[InstanceFindings]) -> Option<String> {
+    let (count, instance, remark) =
+        first_of(all, |step| (!step.remark.is_empty()).then(|| step.remark.clone()))?;
+    Some(format!("the feature command failed on {count} instances, as on '{instance}': {remark}"))
 }
 
-fn gather<'a>(
-    work: &'a Work,
-    jobs: &'a [Job],
-    entries: &HashMap<Key, Entry>,
-) -> Result<Vec<Findings<'a>>, Error> {
-    let Terms { cutoff, clock, .. } = work.terms;
-    let mut all = work
-        .instances
-        .iter()
-        .map(|listed| Findings { listed, features: Vec::new(), runs: Vec::new() })
-        .collect_vec();
-    for Job { instance, key } in jobs {
-        match (entries.get(key).map(|entry| entry.result.clone()), &key.solver) {
-            (Some(Finding::Features(steps)), None) => all[*instance].features = steps,
-            (Some(Finding::Run(mut run)), Some(solver)) => {
-                // The run may date from a longer cutoff, and a killed one overshoots a little.
-                let seconds = clock.pick(&mut run.cpu, &mut run.wall);
-                if run.quality.is_none() && (run.status == Status::Timeout || *seconds > cutoff) {
-                    (*seconds, run.status) = (cutoff, Status::Timeout);
-                }
-                all[*instance].runs.push(Placed {
-                    instance: *instance,
-                    solver,
-                    repetition: key.repetition,
-                    run,
-                });
-            }
-            _ => {
-                return Err(Error::Unusable(format!(
-                    "jobs on '{}' are still to be done",
-                    all[*instance].listed.name
-                )));
-            }
-        }
-    }
-    Ok(all)
+fn unprinted_features(all: &[InstanceFindings], schema: &FeatureSchema) -> Option<String> {
+    let step = schema.steps.iter().find(|step| step.name == COMMAND_STEP)?;
+    let wanted = step.provides.iter().map(|&feature| &schema.features[feature].name);
+    let (count, instance, lack) = first_of(all, |step| step.unprinted(wanted.clone()))?;
+    Some(format!("features are missing on {count} instances, as on '{instance}': {lack}"))
 }
 
-impl Findings<'_> {
-    fn claims(&self, satisfiable: bool) -> bool {
-        let claims = self.features.iter().map(|step| step.satisfiable);
-        claims.chain(self.runs.iter().map(|placed| placed.run.satisfiable)).contains(&Some(satisfiable))
-    }
+/// On how many instances some feature step has a `fault`, with the first of them and its fault.
+fn first_of<'a>(
+    all: &[InstanceFindings<'a>],
+    fault: impl Fn(&Measured) -> Option<String>,
+) -> Option<(usize, &'a str, String)> {
+    let mut faults =
+        all.iter().filter_map(|findings| Some((findings.listed, findings.features.iter().find_map(&fault)?)));
+    let (listed, first) = faults.next()?;
+    Some((1 + faults.count(), &listed.name, first))
 }
 
-/// A checked model refutes every UNSAT on its instance. The other UNSAT answers of a refuted solver cannot be
-/// checked and are void too: a selector would learn to trust them.
-fn refute_false_unsat(all: &mut [Findings]) -> Vec<String> {
-    let mut refuted: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-    for findings in all.iter_mut().filter(|findings| findings.claims(true)) {
-        for placed in findings.runs.iter_mut().filter(|placed| placed.run.satisfiable == Some(false)) {
-            placed.run.wrong = true;
-            placed.run.remark = "said UNSATISFIABLE, but a model was found and checked".into();
-            refuted.entry(placed.solver).or_default().push(&findings.listed.name);
-        }
-    }
-    for Placed { solver, run, .. } in all.iter_mut().flat_map(|findings| &mut findings.runs) {
-        if run.satisfiable == Some(false) && refuted.contains_key(solver) {
-            (run.status, run.satisfiable) = (Status::Other, None);
-        }
-    }
-    let warning = |(solver, mut names): (&str, Vec<&str>)| {
-        names.dedup();
-        format!(
-            "'{solver}' contradicts a checked model of {}; none of its UNSAT answers counts",
-            listed(&names)
-        )
+fn ground_truth(domain: &Domain, all: &[InstanceFindings], judgement: &Judgement) -> GroundTruth {
+    let (column, spell): (_, fn(&Claim) -> String) = match domain {
+        Domain::Sat => ("satunsat", |claim| claim.to_string().to_uppercase()),
+        _ if judgement.truths.is_empty() => return GroundTruth::default(),
+        _ => ("answer", Claim::to_string),
     };
-    refuted.into_iter().map(warning).collect()
-}
-
-fn measures(quality: Option<bool>, clock: Clock) -> Vec<Measure> {
-    let quality = quality.map(|maximize| Measure { name: "quality".into(), runtime: false, maximize });
-    let times = clock.pick(["cpu_time", "wall_time"], ["wall_time", "cpu_time"]);
-    quality
-        .into_iter()
-        .chain(times.map(|name| Measure { name: name.into(), runtime: true, maximize: false }))
-        .collect()
-}
-
-fn ground_truth(all: &[Findings]) -> GroundTruth {
-    let truth = |findings: &Findings| {
-        [(true, "SAT"), (false, "UNSAT")]
-            .into_iter()
-            .find(|&(claim, _)| findings.claims(claim))
-            .map(|(_, word)| word.into())
-    };
-    GroundTruth {
-        columns: vec!["satunsat".into()],
-        rows: all.iter().map(|findings| vec![truth(findings)]).enumerate().collect(),
-    }
+    let rows = all.iter().map(|findings| vec![judgement.truths.get(&findings.listed.path).map(spell)]);
+    GroundTruth { columns: vec![column.into()], rows: rows.enumerate().collect() }
 }

@@ -1,90 +1,165 @@
 //! The jobs of a collection, and doing them on this machine.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader};
-use std::path::Path;
+use std::fs::Metadata;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use solvefolio_scenario::Problem;
 
-use super::Terms;
-use super::journal::{self, Content, Entry, Finding, Key};
-use crate::portfolio::template::{SEED, TIMEOUT};
-use crate::{Attempt, Error, Instance, Listed, Portfolio, checksum};
+use super::entry::{EntryKey, Finding, JournalEntry};
+use super::faithful::rule_out_full_disk;
+use super::{Build, Terms, Watched};
+use crate::{Attempt, Error, Instance, Listed, Portfolio, Solver, Stop, checksum, undisturbed};
 
 /// All features of one instance, or one run on it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Job {
-    pub(super) instance: usize,
-    pub(super) key: Key,
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct WorkItem {
+    /// An index into the instances, in the order of their names.
+    pub instance: usize,
+    /// Likewise for the solvers; none for the features.
+    pub solver: Option<usize>,
+    /// Counted from 1.
+    pub repetition: u32,
+    /// Seconds, at most the cutoff.
+    pub limit: f64,
 }
 
 /// All that is needed to do any job, here or on a cluster's node.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Work {
+pub struct Workbench {
     pub portfolio: Portfolio,
     pub instances: Vec<Listed>,
     pub terms: Terms,
+    /// One per instance.
+    pub files: Vec<Watched>,
+    pub solvers: Vec<Entrant>,
+    /// How many steps a job for features has, each with the cutoff as its limit.
+    pub feature_steps: usize,
+    feature_build: Build,
+    feature_setup: u32,
+}
+
+/// A solver, with what its entries are known by.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Entrant {
+    pub name: String,
+    solver: Solver,
+    build: Build,
+    /// One per repetition.
+    setups: Vec<u32>,
 }
 
 /// An instance that is opened by the first job to need it, and closed after the last.
-type Shared = Arc<Mutex<Option<Arc<Instance>>>>;
+type SharedInstance = Arc<Mutex<Option<Arc<Instance>>>>;
 
-impl Work {
-    /// Every job. Instances come in the order of their checksums, which mixes easy and hard families:
-    /// estimates of the time left are then sound, and Slurm tasks are about equally long.
-    pub fn jobs(&self) -> Result<Vec<Job>, Error> {
-        let Self { portfolio, terms, .. } = self;
+/// Takes each entry as soon as it is known.
+pub type Keep<'a> = &'a (dyn Fn(JournalEntry) -> Result<(), Error> + Sync);
+
+impl Workbench {
+    /// Reads all instances and programs.
+    pub fn new(portfolio: Portfolio, instances: Vec<Listed>, terms: Terms) -> Result<Self, Error> {
+        let mut solvers = Vec::new();
+        for (name, solver) in &portfolio.solvers {
+            let seeds = (1..=terms.repetitions).map(|repetition| terms.seed_of(repetition));
+            solvers.push(Entrant {
+                name: name.clone(),
+                solver: solver.clone(),
+                build: portfolio.build_of(solver)?,
+                setups: seeds.map(|seed| portfolio.setup_of(solver, terms.cutoff, seed)).try_collect()?,
+            });
+        }
+        portfolio.features.check(&portfolio.domain)?;
         let schema = portfolio.features.builtin(&portfolio.domain)?;
         let steps = schema.steps.iter().map(|step| &step.name).collect_vec();
-        let mut setups = vec![(None, 1, checksum(&(&portfolio.features, &schema.extractor, steps)))];
-        for (name, solver) in &portfolio.solvers {
-            let template = solver.template(false)?;
-            let cutoff = (template.mentions(TIMEOUT) || portfolio.domain.maximizes().is_some())
-                .then_some(terms.cutoff);
-            for repetition in 1..=terms.repetitions {
-                let seed = template.mentions(SEED).then(|| terms.seed_of(repetition));
-                setups.push((
-                    Some(name),
-                    repetition,
-                    checksum(&(solver.identity(), &portfolio.domain, cutoff, seed)),
-                ));
-            }
-        }
-        let mut jobs = Vec::new();
-        for (instance, Listed { name, path }) in self.instances.iter().enumerate() {
-            let content = content_of(path).map_err(Error::io(path))?;
-            let file = name.rsplit('/').next().unwrap_or(name);
-            jobs.extend(setups.iter().map(|&(solver, repetition, setup)| Job {
-                instance,
-                key: Key { file: file.into(), content, solver: solver.cloned(), repetition, setup },
-            }));
-        }
-        jobs.sort_by_key(|job| job.key.content);
-        Ok(jobs)
+        Ok(Self {
+            feature_steps: steps.len() + usize::from(portfolio.features.template().is_some()),
+            feature_setup: checksum(&(&portfolio.features, &schema.extractor, steps)),
+            feature_build: feature_build(&portfolio)?,
+            files: instances.iter().map(|listed| Watched::new(&listed.path)).try_collect()?,
+            solvers,
+            portfolio,
+            instances,
+            terms,
+        })
     }
 
-    /// Does `jobs` on `threads` threads, and hands each entry to `record` as soon as it is known.
+    /// Reads again the instances and programs that have changed, and names them.
+    pub fn refresh(&mut self) -> Result<Vec<PathBuf>, Error> {
+        let mut changed = Vec::new();
+        for file in self.files.iter_mut().filter(|file| file.check().is_err()) {
+            changed.push(file.path.clone());
+            *file = Watched::new(&file.path)?;
+        }
+        for entrant in &mut self.solvers {
+            if let Err(Error::Changed(path)) = entrant.build.check() {
+                changed.push(path);
+                entrant.build = self.portfolio.build_of(&entrant.solver)?;
+            }
+        }
+        if let Err(Error::Changed(path)) = self.feature_build.check() {
+            changed.push(path);
+            self.feature_build = feature_build(&self.portfolio)?;
+        }
+        Ok(changed.into_iter().unique().collect())
+    }
+
+    /// Prepares for `items` on a node, which may have its own copies of files such as the shell.
+    pub fn adopt(&mut self, items: &[WorkItem], order: &Metadata) {
+        let builds =
+            self.solvers.iter_mut().map(|entrant| &mut entrant.build).chain([&mut self.feature_build]);
+        builds.flat_map(|build| &mut build.files).for_each(|file| file.adopt(order));
+        items.iter().for_each(|item| self.files[item.instance].adopt(order));
+    }
+
+    pub fn features_of(&self, instance: usize) -> WorkItem {
+        WorkItem { instance, solver: None, repetition: 1, limit: self.terms.cutoff }
+    }
+
+    pub fn runs_on(&self, instance: usize) -> impl Iterator<Item = WorkItem> + use<> {
+        let limit = self.terms.cutoff;
+        let runs = (0..self.solvers.len()).cartesian_product(1..=self.terms.repetitions);
+        runs.map(move |(solver, repetition)| WorkItem { instance, solver: Some(solver), repetition, limit })
+    }
+
+    pub fn key(&self, item: &WorkItem) -> EntryKey {
+        let name = &self.instances[item.instance].name;
+        let entrant = item.solver.map(|solver| &self.solvers[solver]);
+        EntryKey {
+            file: name.rsplit('/').next().unwrap_or(name).into(),
+            content: self.files[item.instance].content,
+            solver: entrant.map(|entrant| entrant.name.clone()),
+            repetition: item.repetition,
+            setup: entrant.map_or(self.feature_setup, |entrant| entrant.setups[item.repetition as usize - 1]),
+            build: Some(self.build(item).checksum),
+        }
+    }
+
+    fn build(&self, item: &WorkItem) -> &Build {
+        item.solver.map_or(&self.feature_build, |solver| &self.solvers[solver].build)
+    }
+
+    /// Does `items` on `threads` threads, but for those whose instance or program has changed.
     ///
     /// A broken instance does not hold up the others, so that the error can name them all.
     pub fn perform(
         &self,
-        jobs: &[Job],
+        items: &[WorkItem],
         threads: usize,
-        record: &(dyn Fn(Entry) -> Result<(), Error> + Sync),
+        stop: Option<&Stop>,
+        keep: Keep,
     ) -> Result<(), Error> {
-        let queue = Mutex::new(jobs.chunk_by(|a, b| a.instance == b.instance).flat_map(|jobs| {
-            let shared = Shared::default();
-            jobs.iter().map(move |job| (job, shared.clone()))
+        let queue = Mutex::new(items.chunk_by(|a, b| a.instance == b.instance).flat_map(|items| {
+            let shared = SharedInstance::default();
+            items.iter().map(move |item| (item, shared.clone()))
         }));
         let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
-        let worker = || {
+        let worker = |_| {
             let mut problems: Vec<Problem> = Vec::new();
-            while let Some((job, shared)) = next() {
-                match self.entry(job, &shared).and_then(record) {
-                    Ok(()) => {}
+            while let Some((item, shared)) = next() {
+                match self.entry(item, &shared, stop).and_then(keep) {
+                    Ok(()) | Err(Error::Changed(_)) => {}
                     Err(Error::File(solvefolio_scenario::Error::Invalid(found))) => problems.extend(found),
                     Err(error) => {
                         while next().is_some() {}
@@ -94,47 +169,76 @@ impl Work {
             }
             Ok(problems)
         };
-        let problems: Vec<_> = crate::side_by_side(0..threads.clamp(1, jobs.len().max(1)), |_| worker())
-            .into_iter()
-            .try_collect()?;
+        let workers = 0..threads.clamp(1, items.len().max(1));
+        let problems: Vec<_> = crate::side_by_side(workers, worker).into_iter().flatten_ok().try_collect()?;
         let problems =
-            problems.concat().into_iter().sorted_by_key(|problem| problem.file.clone()).dedup().collect_vec();
+            problems.into_iter().sorted_by_key(|problem| problem.file.clone()).dedup().collect_vec();
         if problems.is_empty() { Ok(()) } else { Err(solvefolio_scenario::Error::Invalid(problems).into()) }
     }
 
-    fn entry(&self, job: &Job, shared: &Shared) -> Result<Entry, Error> {
-        let Terms { cutoff, clock, memory, .. } = self.terms;
-        let (path, limits) = (&self.instances[job.instance].path, clock.limits(Some(cutoff), memory));
-        let result = match &job.key.solver {
-            None => Finding::Features(self.portfolio.measure_under(path, limits)?),
-            Some(name) => {
-                let mut slot = shared.lock().unwrap_or_else(PoisonError::into_inner);
-                let opened = slot
-                    .take()
-                    .map_or_else(|| Instance::open(path, &self.portfolio.domain).map(Arc::new), Ok)?;
-                let instance = slot.insert(opened).clone();
-                drop(slot);
-                let attempt =
-                    Attempt { limits, seed: self.terms.seed_of(job.key.repetition), ..Attempt::default() };
-                Finding::Run(
-                    self.portfolio
-                        .run_undisturbed(&self.portfolio.solvers[name], &instance, &attempt)?
-                        .into(),
-                )
-            }
+    fn entry(
+        &self,
+        item: &WorkItem,
+        shared: &SharedInstance,
+        stop: Option<&Stop>,
+    ) -> Result<JournalEntry, Error> {
+        self.check(item, stop)?;
+        let finding = match item.solver {
+            None => self.measure(item),
+            Some(solver) => self.run(&self.solvers[solver].solver, item, shared, stop),
         };
-        Ok(Entry { version: journal::VERSION, key: job.key.clone(), cutoff, clock, memory, result })
+        // A change also explains an error, such as that of a file half written.
+        self.check(item, stop)?;
+        let Terms { clock, memory, .. } = self.terms;
+        Ok(JournalEntry { key: self.key(item), limit: item.limit, clock, memory, finding: finding? })
+    }
+
+    /// Fails if what `item` gives now is not to be kept.
+    fn check(&self, item: &WorkItem, stop: Option<&Stop>) -> Result<(), Error> {
+        if stop.is_some_and(Stop::is_raised) {
+            return Err(Error::Interrupted);
+        }
+        self.files[item.instance].check()?;
+        self.build(item).check()
+    }
+
+    fn measure(&self, item: &WorkItem) -> Result<Finding, Error> {
+        let limits = self.terms.clock.limits(Some(item.limit), self.terms.memory);
+        let steps =
+            undisturbed(|| self.portfolio.measure_under(&self.instances[item.instance].path, limits))?;
+        steps.iter().try_for_each(|step| rule_out_full_disk(step.status, &step.remark))?;
+        Ok(Finding::Features(steps))
+    }
+
+    fn run(
+        &self,
+        solver: &Solver,
+        item: &WorkItem,
+        shared: &SharedInstance,
+        stop: Option<&Stop>,
+    ) -> Result<Finding, Error> {
+        let mut slot = shared.lock().unwrap_or_else(PoisonError::into_inner);
+        let instance = match &*slot {
+            Some(instance) => instance.clone(),
+            None => Arc::new(Instance::open(&self.instances[item.instance].path, &self.portfolio.domain)?),
+        };
+        *slot = Some(instance.clone());
+        drop(slot);
+        let attempt = Attempt {
+            limits: self.terms.clock.limits(Some(item.limit), self.terms.memory),
+            // A run that is capped from outside is the beginning of the full one.
+            timeout: Some(self.terms.cutoff),
+            seed: self.terms.seed_of(item.repetition),
+            stop,
+            ..Attempt::default()
+        };
+        let outcome = self.portfolio.run_undisturbed(solver, &instance, &attempt)?;
+        // By way of the stored form, which drops the model.
+        Ok(Finding::Run(super::StoredRun::from(&outcome).into()))
     }
 }
 
-fn content_of(path: &Path) -> io::Result<Content> {
-    let mut file = BufReader::with_capacity(1 << 16, File::open(path)?);
-    let (mut hasher, mut bytes) = (crc32fast::Hasher::new(), 0);
-    while let chunk @ [_, ..] = file.fill_buf()? {
-        hasher.update(chunk);
-        let length = chunk.len();
-        file.consume(length);
-        bytes += length as u64;
-    }
-    Ok(Content { crc32: hasher.finalize(), bytes })
+fn feature_build(portfolio: &Portfolio) -> Result<Build, Error> {
+    let command = portfolio.features.template();
+    command.map_or(Ok(Build::default()), |command| Build::of(&command, portfolio.folder.as_deref()))
 }

@@ -20,7 +20,6 @@ pub fn set_host(host: Host) {
 }
 
 /// The host that was named, or else the default.
-#[allow(dead_code)]
 pub fn host() -> &'static Host {
     HOST.get_or_init(|| Host { program: "solvefolio".into(), arguments: Vec::new() })
 }

@@ -22,7 +22,6 @@ use itertools::Itertools;
 use nix::poll::{PollFd, PollFlags, poll};
 
 use crate::Error;
-#[allow(unused_imports)]
 pub(crate) use host::host;
 pub use host::{Host, set_host};
 use keeper::{Keeper, News};
@@ -30,7 +29,7 @@ pub use limits::{Clock, Limits};
 pub use machine::usable_memory;
 pub use meter::Used;
 use meter::{RunMeter, SAMPLING_INTERVAL};
-pub(crate) use output::{Lines, Tail};
+pub(crate) use output::{Lines, Tail, one_line};
 pub use suspension::{suspensions, undisturbed};
 
 /// How many bytes of standard error are kept, to say why a run failed.
@@ -69,6 +68,12 @@ impl Stop {
     /// Whether [`raise`](Self::raise) was called.
     pub fn is_raised(&self) -> bool {
         self.raised.load(Ordering::SeqCst)
+    }
+
+    /// Waits at most `seconds`, up to a minute, for that.
+    pub(crate) fn is_raised_within(&self, seconds: f64) -> bool {
+        let _ = readable([Some(&self.pipe.0)], seconds);
+        self.is_raised()
     }
 }
 

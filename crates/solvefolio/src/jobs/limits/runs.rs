@@ -53,19 +53,3 @@ pub fn until_cancelled<T>(
         work(stop)
     })
 }
-
-/// Lets this program run the built-in solvers and Slurm tasks, as child processes of itself. Call it first in `main`.
-///
-/// In such a child it does the work and exits. Without this or [`set_host`], the `solvefolio` on the PATH is used.
-#[cfg(feature = "cli")]
-pub fn act_as_host() {
-    const MARKER: &str = "--as-solvefolio";
-    if std::env::args_os().nth(1).is_some_and(|first| first == MARKER) {
-        // The marker stands in the place of the program's name.
-        let code = crate::cli::main(std::env::args_os().skip(1));
-        std::process::exit((0..=u8::MAX).find(|&number| code == number.into()).map_or(1, i32::from));
-    }
-    if let Ok(program) = std::env::current_exe() {
-        set_host(Host { program, arguments: vec![MARKER.into()] });
-    }
-}
