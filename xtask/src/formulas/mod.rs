@@ -8,6 +8,7 @@ mod scenario;
 use std::path::PathBuf;
 
 use anyhow::Result;
+pub use scenario::shorten_numbers;
 
 #[derive(clap::Subcommand)]
 pub enum Task {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Result;
-use solvefolio_scenario::aslib;
+use solvefolio_scenario::{Scenario, aslib};
 
 use super::generators::write_suite;
 use crate::support::{binary, root, run};
@@ -46,14 +46,19 @@ impl Measure {
         ))?;
 
         let mut scenario = aslib::read(&work.join("runs"))?;
-        for record in &mut scenario.features.records {
-            // Seven digits halve the text that is embedded, and lose nothing that a model could use.
-            for value in record.values.iter_mut().chain(&mut record.costs) {
-                *value = format!("{value:.6e}").parse()?;
-            }
-        }
+        shorten_numbers(&mut scenario)?;
         Ok(aslib::write(&scenario, &folder())?)
     }
+}
+
+/// Keeps seven digits of each feature and cost. That halves the text, and loses nothing that a model could use.
+pub fn shorten_numbers(scenario: &mut Scenario) -> Result<()> {
+    for record in &mut scenario.features.records {
+        for value in record.values.iter_mut().chain(&mut record.costs) {
+            *value = format!("{value:.6e}").parse()?;
+        }
+    }
+    Ok(())
 }
 
 #[cfg(test)]

@@ -2,6 +2,9 @@
 
 mod bench_live;
 mod bench_solve;
+mod corpus;
+mod kissat;
+mod race;
 mod solving;
 mod stock;
 mod suite;
@@ -10,7 +13,8 @@ mod suite;
 pub enum Task {
     BenchLive(bench_live::BenchLive),
     BenchSolve(bench_solve::BenchSolve),
-    /// Train the built-in model on the embedded scenario
+    BuiltinScenario(race::Race),
+    /// Train the built-in model on `scenarios/builtin`
     BuiltinModel,
 }
 
@@ -19,6 +23,7 @@ impl Task {
         match self {
             Self::BenchLive(task) => task.run(),
             Self::BenchSolve(task) => task.run(),
+            Self::BuiltinScenario(task) => task.run(),
             Self::BuiltinModel => stock::train(),
         }
     }

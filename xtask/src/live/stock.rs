@@ -9,6 +9,11 @@ use crate::support::root;
 /// Loading takes time in proportion, and every call of `solve` pays it.
 const TREES: &str = "trees = 40";
 
+/// Where the model's scenario lies.
+pub fn folder() -> std::path::PathBuf {
+    root().join("scenarios/builtin")
+}
+
 /// The embedded scenario.
 pub fn training_data() -> Result<Dataset> {
     Ok(Dataset::new(&aslib::read(&root().join("crates/solvefolio/data/demo"))?, &Scoring::default())?)
