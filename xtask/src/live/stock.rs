@@ -21,7 +21,7 @@ pub fn training_data() -> Result<Dataset> {
 
 pub fn train() -> Result<()> {
     let bytes = Model::train(&training_data()?, &Config::from_toml(TREES)?, 1)?.to_bytes()?;
-    let path = root().join("crates/solvefolio/src/cli/stock.model");
+    let path = root().join("crates/solvefolio/src/jobs/play/builtin.model");
     std::fs::write(&path, &bytes)?;
     println!("wrote {} bytes to {}", bytes.len(), path.display());
     Ok(())

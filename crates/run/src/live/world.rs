@@ -1,194 +1,339 @@
-//! The world of real extractors and processes.
+//! The world of real extractors and processes. Each of them has a thread that only waits for it, and one loop
+//! takes their news and starts what comes next.
 
-use std::collections::HashMap;
-use std::fs::File;
+use std::collections::VecDeque;
 use std::ops::ControlFlow;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Mutex;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread::{self, Scope};
 
-use nix::sys::resource::{UsageWho, getrusage};
-use nix::sys::time::TimeValLike;
+use itertools::Itertools;
 use solvefolio_sat::Answer;
-use solvefolio_scenario::{Failure, Schedule, Status, World, files};
+use solvefolio_scenario::{Slot, Status, World, drive};
 
-use super::lane::Core;
-use super::supply::Source;
-use super::{Player, Record};
+use super::measuring::Measuring;
+use super::player::Player;
+use super::record::{Record, Tried};
 use crate::cleanup::Scratch;
-use crate::features::{COMMAND_STEP, Measurer};
-use crate::{Clock, Error, Instance, Stop};
+use crate::features::COMMAND_STEP;
+use crate::{Attempt, Domain, Error, Instance, Outcome, Ruling, Stop, Used};
 
-/// Local search that has outlasted the training cutoff gets at most one part in this many of a longer timeout.
-const PATIENCE: f64 = 10.0;
+/// Suspended runs together may hold this share of the memory that the running ones may.
+const SUSPENDED_SHARE: f64 = 0.1;
 
-pub struct Live<'a> {
+impl Player<'_> {
+    /// Follows the policy until the instance is solved, the time is up, every solver has broken down, or `stop` is
+    /// raised. It raises `stop` itself in the end.
+    pub fn play(&self, instance: &Instance, stop: &Stop) -> Result<Record, Error> {
+        let record = Record {
+            features: vec![f64::NAN; self.chooser.schema.features.len()],
+            proofs: self.session.needs_proof().then(Scratch::new).transpose()?,
+            ..Record::default()
+        };
+        let measuring = Some(Box::new(Measuring::new(self, instance)?));
+        let (sender, news) = mpsc::channel();
+        thread::scope(|scope| {
+            let mut live = Live {
+                player: self,
+                instance,
+                stop,
+                scope,
+                sender,
+                news,
+                measuring,
+                lanes: (0..self.session.cores).map(|_| Lane::default()).collect(),
+                suspended: Vec::new(),
+                ended: Vec::new(),
+                timeout: self.session.timeout,
+                is_settled: false,
+                record,
+                error: None,
+            };
+            drive(self.chooser.policy, self.chooser.schema, self.resources(), &mut live);
+            live.finish()
+        })
+    }
+}
+
+struct Live<'scope, 'a> {
     player: &'a Player<'a>,
     instance: &'a Instance,
-    measurer: Measurer<'a>,
-    available: Vec<bool>,
+    stop: &'a Stop,
+    scope: &'scope Scope<'scope, 'a>,
+    sender: Sender<thread::Result<News<'a>>>,
+    news: Receiver<thread::Result<News<'a>>>,
+    /// None while a thread computes a step.
+    measuring: Option<Box<Measuring<'a>>>,
+    /// One per core.
+    lanes: Vec<Lane>,
+    suspended: Vec<Process>,
+    /// The algorithms whose process has ended by itself.
+    ended: Vec<usize>,
+    /// The session's, or the end of the search for a second opinion.
+    timeout: Option<f64>,
+    /// Whether an answer counts, so that nothing more is started.
+    is_settled: bool,
     record: Record,
-    /// Seconds of child processes that were waited for, one after another.
-    waited: f64,
-    /// Whether a feature step has solved the instance.
-    presolved: bool,
     error: Option<Error>,
 }
 
-impl<'a> Live<'a> {
-    pub fn new(player: &'a Player<'a>, instance: &'a Instance) -> Result<Self, Error> {
-        let record = Record { features: vec![f64::NAN; player.schema.features.len()], ..Record::default() };
-        let measurer = Measurer::of(player.portfolio, instance)?;
-        Ok(Self {
-            player,
-            instance,
-            measurer,
-            available: player.available(),
-            record,
-            waited: 0.0,
-            presolved: false,
-            error: None,
-        })
+/// What one core has to do.
+#[derive(Default)]
+struct Lane {
+    running: Option<Process>,
+    /// When the running slot's budget ends.
+    until: f64,
+    queue: VecDeque<Slot>,
+    /// The CPU seconds of its child processes so far.
+    cpu: f64,
+}
+
+/// A solver that is running or suspended. Dropping a suspended one ends it.
+struct Process {
+    /// The indices in the record of its first run, by which its news comes, and of its latest.
+    first: usize,
+    latest: usize,
+    /// When it was last suspended.
+    used: Used,
+    /// Resumes it for so many seconds.
+    more: Sender<f64>,
+}
+
+enum News<'a> {
+    Suspended(usize, Used),
+    Ended(usize, Box<Outcome>),
+    Measured(Box<Measuring<'a>>, usize, Result<Vec<f64>, Error>),
+}
+
+impl<'a> Live<'_, 'a> {
+    fn now(&self, core: usize) -> f64 {
+        self.player.session.elapsed(self.lanes[core].cpu)
     }
 
-    pub fn available(&self) -> Vec<bool> {
-        self.available.clone()
+    fn left(&self, core: usize) -> Option<f64> {
+        self.timeout.map(|timeout| (timeout - self.now(core)).max(0.0))
     }
 
-    pub fn is_over(&self) -> bool {
-        self.presolved || self.record.winner.is_some() || self.error.is_some() || self.left() == Some(0.0)
+    fn is_over(&self) -> bool {
+        self.is_settled || self.stop.is_raised()
     }
 
-    pub fn finish(self) -> Result<Record, Error> {
-        let seconds = self.elapsed();
-        self.error.map_or(Ok(Record { seconds, ..self.record }), Err)
+    fn spawn(&self, work: impl FnOnce() -> News<'a> + Send + 'a) {
+        let sender = self.sender.clone();
+        self.scope.spawn(move || sender.send(panic::catch_unwind(AssertUnwindSafe(work))).ok());
     }
 
-    fn left(&self) -> Option<f64> {
-        self.player.session.timeout.map(|timeout| (timeout - self.elapsed()).max(0.0))
-    }
-
-    /// Goes on with `value`, unless the play is over or `value` is an error.
-    fn proceed<T>(&mut self, value: Result<T, Error>) -> ControlFlow<(), T> {
-        match value.map_err(|error| self.error = Some(error)) {
-            Ok(value) if !self.is_over() => ControlFlow::Continue(value),
-            _ => ControlFlow::Break(()),
-        }
-    }
-
-    fn measure(&mut self, step: usize) -> Result<Vec<f64>, Error> {
-        let Player { supply, schema, session, .. } = self.player;
-        let has = |record: &Record, name: &str| record.steps.iter().any(|measured| measured.step == name);
-        match &supply.sources[step] {
-            Source::Command if has(&self.record, COMMAND_STEP) => {}
-            Source::Command => {
-                let measured = self
-                    .measurer
-                    .command(self.instance, session.clock.limits(self.left(), session.memory))?;
-                self.waited += measured.seconds;
-                self.record.steps.push(measured);
-            }
-            Source::Builtin(steps) => {
-                for &step in steps {
-                    if self.is_over() || has(&self.record, &supply.builtin.steps[step].name) {
-                        continue;
-                    }
-                    let (measured, answer) = self.measurer.builtin(&supply.builtin, step, self.left())?;
-                    // A probe writes no proof.
-                    if measured.satisfiable.is_some_and(|satisfiable| satisfiable || session.proof.is_none())
-                    {
-                        (self.presolved, self.record.answer) = (true, answer);
-                    }
-                    self.record.steps.push(measured);
-                }
-            }
-        }
-        let known: HashMap<_, _> = self
-            .record
-            .steps
-            .iter()
-            .flat_map(|step| &step.values)
-            .map(|(name, value)| (name, *value))
-            .collect();
-        let provides = &schema.steps[step].provides;
-        for &feature in provides {
-            self.record.features[feature] =
-                known.get(&schema.features[feature].name).copied().flatten().unwrap_or(f64::NAN);
-        }
-        Ok(provides.iter().map(|&feature| self.record.features[feature]).collect())
-    }
-
-    fn race(&mut self, schedules: &[Schedule]) -> Result<Failure, Error> {
-        let Player { portfolio, session, .. } = self.player;
-        // Done before any run, so that no run's budget pays for it.
-        self.instance.readable_file()?;
-        let stop = Stop::new().map_err(|cause| Error::Start { program: "solvers".into(), cause })?;
-        let scratch = session.proof.map(|_| Scratch::new()).transpose()?;
-        let proof_of = |core: usize| scratch.as_ref().map(|scratch| scratch.join(format!("{core}.drat")));
-        let (player, instance, began) = (self.player, self.instance, self.elapsed());
-        let patience = self.patience();
-        let cores = crate::side_by_side(schedules.iter().enumerate(), |(core, schedule)| {
-            Core { player, instance, stop: &stop, proof: proof_of(core), began, patience }.follow(schedule)
-        });
-
-        let mut failure = Failure::default();
-        let (mut longest, mut best) = (0.0, None);
-        for (core, lane) in cores.into_iter().enumerate() {
-            if let Some(outcome) =
-                lane.runs.last().map(|run| &run.outcome).filter(|outcome| outcome.status == Status::Ok)
-            {
-                let sign = if portfolio.domain.maximizes() == Some(true) { -1.0 } else { 1.0 };
-                let loss = outcome.quality.map_or(lane.seconds, |quality| sign * quality);
-                if best.is_none_or(|(least, _)| loss < least) {
-                    best = Some((loss, core));
-                    self.record.winner = Some(self.record.runs.len() + lane.runs.len() - 1);
-                    self.record.answer = outcome.answer.clone();
-                }
-            }
-            longest = lane.seconds.max(longest);
-            failure.broken.extend(lane.broken);
-            self.record.runs.extend(lane.runs);
-        }
-        self.waited += longest;
-        failure.broken.iter().for_each(|&algorithm| self.available[algorithm] = false);
-        if let (Answer::Unsatisfiable, Some(target), Some(source)) =
-            (&self.record.answer, session.proof, best.and_then(|(_, core)| proof_of(core)))
+    /// Begins the next slot of `core` that can still be run, unless the core is busy.
+    fn advance(&mut self, core: usize) {
+        while self.lanes[core].running.is_none()
+            && let Some(slot) = self.lanes[core].queue.pop_front()
         {
-            let mut source = File::open(&source).map_err(Error::io(&source))?;
-            files::write_atomically(target, |out| std::io::copy(&mut source, out).map(drop))?;
+            let left = self.left(core);
+            let budget = slot.budget.into_iter().chain(left).reduce(f64::min);
+            if self.is_over() || budget == Some(0.0) || self.ended.contains(&slot.algorithm) {
+                continue;
+            }
+            let waiting = self.suspended.iter().position(|run| self.record.runs[run.first].algorithm == slot.algorithm);
+            let resumes = waiting.map(|place| self.suspended[place].latest);
+            let process = match waiting.map(|place| self.suspended.swap_remove(place)) {
+                Some(process) => {
+                    let _ = process.more.send(budget.unwrap_or(f64::MAX));
+                    Process { latest: self.record.runs.len(), ..process }
+                }
+                None => self.start(slot.algorithm, budget, left),
+            };
+            let outcome = Outcome::default();
+            self.record.runs.push(Tried { algorithm: slot.algorithm, core, budget, resumes, outcome });
+            self.lanes[core].until = self.now(core) + slot.budget.unwrap_or(f64::INFINITY);
+            self.lanes[core].running = Some(process);
         }
-        Ok(failure)
     }
 
-    /// The most seconds for a run of an incomplete solver. No policy has seen what one does past the training
-    /// cutoff, and on an unsatisfiable formula it would use up any time.
-    fn patience(&self) -> Option<f64> {
-        let Player { solvers, session, .. } = self.player;
-        let mut usable = solvers
-            .iter()
-            .zip(&self.available)
-            .filter_map(|(solver, &available)| solver.as_ref().filter(|_| available));
-        let trained = session.trained_cutoff.filter(|_| usable.any(|solver| solver.is_complete()))?;
-        Some(session.timeout.map_or(trained, |timeout| trained.max(timeout / PATIENCE)))
+    /// Starts a solver. If time is `left` after its `budget`, it is suspended then.
+    fn start(&self, algorithm: usize, budget: Option<f64>, left: Option<f64>) -> Process {
+        let Self { player, instance, stop, .. } = *self;
+        let first = self.record.runs.len();
+        let proof = self.record.proof_of(first);
+        let sender = self.sender.clone();
+        let (more, granted) = mpsc::channel();
+        self.spawn(move || {
+            let granted = Mutex::new(granted);
+            let suspend = |used| {
+                sender.send(Ok(News::Suspended(first, used))).ok()?;
+                granted.lock().ok()?.recv().ok()
+            };
+            let attempt = Attempt {
+                limits: player.session.clock.limits(budget, player.session.memory),
+                timeout: left.or(budget.and(Some(f64::MAX))),
+                seed: player.session.seed,
+                proof: proof.as_deref(),
+                stop: Some(stop),
+                extend: (budget != left).then_some(&suspend),
+                keep_output: player.portfolio.domain != Domain::Sat,
+            };
+            News::Ended(first, Box::new(player.run(algorithm, instance, attempt)))
+        });
+        Process { first, latest: first, used: Used { cpu: 0.0, wall: 0.0, memory: 0 }, more }
+    }
+
+    /// Waits for one piece of news, and acts on it.
+    fn listen(&mut self) {
+        let news = self.news.recv().expect("we hold a sender");
+        match news.unwrap_or_else(|panic| panic::resume_unwind(panic)) {
+            News::Suspended(first, used) => {
+                let remark = "out of time".into();
+                let outcome = Outcome { status: Status::Timeout, cpu: used.cpu, wall: used.wall, remark, ..Outcome::default() };
+                if let Some(process) = self.close_run(first, outcome) {
+                    self.keep(Process { used, ..process });
+                }
+            }
+            News::Ended(first, outcome) => {
+                if self.close_run(first, *outcome).is_some() {
+                    self.ended.push(self.record.runs[first].algorithm);
+                    self.settle(self.record.runs[first].core);
+                }
+            }
+            News::Measured(measuring, step, values) => {
+                self.record.steps.clone_from(&measuring.steps);
+                self.record.answer = measuring.answer.clone();
+                self.measuring = Some(measuring);
+                let features = &self.player.chooser.schema.steps[step].provides;
+                for (&feature, value) in features.iter().zip(self.unless_failed(values).unwrap_or_default()) {
+                    self.record.features[feature] = value;
+                }
+                if self.record.answer != Answer::Unknown {
+                    self.stop.raise();
+                }
+            }
+        }
+        for core in 0..self.lanes.len() {
+            self.advance(core);
+        }
+    }
+
+    /// Records the `outcome` of a process, and frees its core. None if it had been given up already.
+    fn close_run(&mut self, first: usize, outcome: Outcome) -> Option<Process> {
+        let process = self.lanes.iter_mut().find_map(|lane| lane.running.take_if(|process| process.first == first))?;
+        let run = &mut self.record.runs[process.latest];
+        // A run that sleeps uses up its budget, though no CPU time.
+        let least = run.budget.filter(|_| outcome.status == Status::Timeout).unwrap_or(0.0);
+        self.lanes[run.core].cpu += least.max(outcome.cpu - process.used.cpu);
+        run.outcome = outcome;
+        Some(process)
+    }
+
+    /// Keeps a suspended process for later, if memory allows.
+    fn keep(&mut self, process: Process) {
+        let session = &self.player.session;
+        let held: u64 = self.suspended.iter().chain([&process]).map(|process| process.used.memory).sum();
+        if session.memory.is_none_or(|each| held as f64 <= SUSPENDED_SHARE * each as f64 * session.cores as f64) {
+            self.suspended.push(process);
+        }
+    }
+
+    /// Ends the play if an answer counts and needs no second opinion.
+    fn settle(&mut self, core: usize) {
+        let Player { chooser, judge, .. } = self.player;
+        let rulings = self.record.rulings(judge, self.instance.path(), chooser.algorithms);
+        let Some((rulings, _)) = self.unless_failed(rulings) else { return };
+        let counting = rulings.iter().filter(|(_, ruling)| *ruling == Ruling::Counts);
+        let needs_second = |Tried { algorithm, outcome, .. }: &Tried| {
+            chooser.on_probation.contains(algorithm) && outcome.claim.as_ref().is_some_and(|claim| !claim.is_proven())
+        };
+        match counting.collect_vec()[..] {
+            [] => {}
+            [&(only, _)] if needs_second(&self.record.runs[only]) => {
+                self.timeout = self.timeout.or(chooser.cutoff.map(|cutoff| self.now(core) + cutoff));
+            }
+            // By quality, the other cores may still do better.
+            _ if chooser.cutoff.is_none() => self.is_settled = true,
+            _ => self.stop.raise(),
+        }
+    }
+
+    /// An error ends the play.
+    fn unless_failed<T>(&mut self, result: Result<T, Error>) -> Option<T> {
+        let failed = |error| {
+            self.error.get_or_insert(error);
+            self.stop.raise();
+        };
+        result.map_err(failed).ok()
+    }
+
+    fn proceed<T>(&self, value: T) -> ControlFlow<(), T> {
+        let has_time = (0..self.lanes.len()).any(|core| self.left(core) != Some(0.0));
+        if has_time && !self.is_over() { ControlFlow::Continue(value) } else { ControlFlow::Break(()) }
+    }
+
+    fn finish(mut self) -> Result<Record, Error> {
+        while self.lanes.iter().any(|lane| lane.running.is_some()) {
+            self.listen();
+        }
+        self.error.take().map_or(Ok(()), Err)?;
+        let Player { chooser, judge, portfolio, .. } = self.player;
+        let mut record = std::mem::take(&mut self.record);
+        let (rulings, distrust) = record.rulings(judge, self.instance.path(), chooser.algorithms)?;
+        record.conclude(&rulings, portfolio.domain.maximizes() == Some(true));
+        record.distrust = distrust;
+        record.seconds = match record.winner {
+            Some(winner) => self.now(record.runs[winner].core),
+            None => (0..self.lanes.len()).map(|core| self.now(core)).fold(0.0, f64::max),
+        };
+        Ok(record)
     }
 }
 
-impl World for Live<'_> {
-    fn compute(&mut self, step: usize) -> ControlFlow<(), Vec<f64>> {
-        let values = self.measure(step);
-        self.proceed(values)
+impl Drop for Live<'_, '_> {
+    fn drop(&mut self) {
+        self.stop.raise();
     }
+}
 
-    fn run(&mut self, schedules: &[Schedule]) -> ControlFlow<(), Failure> {
-        let failure = self.race(schedules);
-        self.proceed(failure)
-    }
-
-    fn elapsed(&self) -> f64 {
-        match self.player.session.clock {
-            Clock::Wall => self.player.session.start.elapsed().as_secs_f64(),
-            Clock::Cpu => {
-                let own =
-                    getrusage(UsageWho::RUSAGE_SELF).map(|usage| usage.user_time() + usage.system_time());
-                self.waited + own.map_or(0.0, |time| time.num_microseconds() as f64 / 1e6)
+impl World for Live<'_, '_> {
+    /// One of the cores is idle, and computes the step for all.
+    fn compute(&mut self, step: usize, cores: &[usize]) -> ControlFlow<(), Vec<f64>> {
+        let mut measuring = self.measuring.take().expect("one step at a time");
+        let left = cores.iter().filter_map(|&core| self.left(core)).reduce(f64::max);
+        let stop = self.stop;
+        let known = measuring.steps.len();
+        self.spawn(move || {
+            let values = measuring.measure(step, left, stop);
+            News::Measured(measuring, step, values)
+        });
+        while self.measuring.is_none() {
+            self.listen();
+        }
+        for command in self.record.steps[known..].iter().filter(|measured| measured.step == COMMAND_STEP) {
+            for &core in cores {
+                self.lanes[core].cpu += command.seconds;
             }
         }
+        let features = &self.player.chooser.schema.steps[step].provides;
+        self.proceed(features.iter().map(|&feature| self.record.features[feature]).collect())
+    }
+
+    fn book(&mut self, core: usize, slot: Slot) {
+        self.lanes[core].queue.push_back(slot);
+    }
+
+    fn wait(&mut self, cores: &[usize]) -> ControlFlow<(), Vec<usize>> {
+        for core in 0..self.lanes.len() {
+            self.advance(core);
+        }
+        // A core whose time is up has nothing to ask for, while another may yet break down.
+        let is_busy = |lane: &Lane| lane.running.is_some();
+        while cores.iter().any(|&core| is_busy(&self.lanes[core]))
+            && cores.iter().all(|&core| is_busy(&self.lanes[core]) || self.left(core) == Some(0.0))
+        {
+            self.listen();
+        }
+        self.proceed(self.ended.clone())
+    }
+
+    fn free_at(&self, core: usize) -> f64 {
+        let Lane { running, until, queue, .. } = &self.lanes[core];
+        let start = if running.is_some() { *until } else { self.now(core) };
+        queue.iter().fold(start, |clock, slot| clock + slot.budget.unwrap_or(f64::INFINITY))
     }
 }

@@ -1,6 +1,5 @@
 //! The `solvefolio` command line.
 
-mod account;
 mod budget;
 mod builtin;
 mod check;
@@ -13,12 +12,10 @@ mod evaluate;
 mod features;
 mod fetch;
 mod init;
-mod learning;
 mod limits;
 mod online;
 mod output;
 mod plans;
-mod play;
 mod predict;
 mod report;
 mod run;
@@ -26,7 +23,6 @@ mod score;
 mod settings;
 mod solve;
 mod source;
-mod stock;
 mod train;
 mod tune;
 
