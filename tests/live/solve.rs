@@ -151,7 +151,7 @@ fn proofs_refute_the_original_formula() {
     }
     solve(&folder, "b.cnf --proof unused").exits_with(10);
     assert!(!folder.path("unused").exists());
-    assert!(solve(&folder, "a.cnf --proof a.cnf").fails().contains("would replace the formula"));
+    assert!(solve(&folder, "a.cnf --proof a.cnf").fails().contains("is an input"));
     assert!(solve(&folder, "a.cnf --proof no/proof").fails().contains("no such folder"));
 
     // Simplification refutes this one, but writes no proof.

@@ -41,7 +41,13 @@ pub struct Resources {
 impl Resources {
     /// All of `algorithms` many algorithms on `cores` cores.
     pub fn new(algorithms: usize, cutoff: Option<f64>, cores: usize) -> Self {
-        Self { cutoff, cores, available: vec![true; algorithms], caps: vec![None; algorithms], unlimited: false }
+        Self {
+            cutoff,
+            cores,
+            available: vec![true; algorithms],
+            caps: vec![None; algorithms],
+            unlimited: false,
+        }
     }
 }
 
@@ -196,7 +202,9 @@ impl Play<'_> {
             for &core in &self.free {
                 self.plan.cores[core].push(Step::Features(step));
             }
-            for (&feature, value) in schema.steps[step].provides.iter().zip(self.world.compute(step, &self.free)?) {
+            for (&feature, value) in
+                schema.steps[step].provides.iter().zip(self.world.compute(step, &self.free)?)
+            {
                 self.seen.features[feature] = value;
             }
         }
@@ -221,7 +229,8 @@ impl Play<'_> {
         let Resources { cutoff, available, caps, .. } = &self.seen.resources;
         let favourite = self.plan.main_choice(*cutoff);
         let candidates = available.iter().positions(|&available| available);
-        let ranked = candidates.sorted_by_key(|&algorithm| (caps[algorithm].is_some(), Some(algorithm) != favourite));
+        let ranked =
+            candidates.sorted_by_key(|&algorithm| (caps[algorithm].is_some(), Some(algorithm) != favourite));
         ranked.take(self.free.len()).map(|algorithm| vec![Slot::rest(algorithm)]).collect()
     }
 

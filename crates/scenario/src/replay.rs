@@ -27,8 +27,8 @@ impl World for Replay<'_> {
         let Instances { schema, values, costs, .. } = self.instances;
         if self.charged {
             for &core in cores {
- self.clocks[core] += costs[[self.row, step]];
-}
+                self.clocks[core] += costs[[self.row, step]];
+            }
         }
         ControlFlow::Continue(schema.steps[step].provides.iter().map(|&f| values[[self.row, f]]).collect())
     }

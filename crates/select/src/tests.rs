@@ -207,7 +207,8 @@ fn plans_keep_to_what_is_available_and_to_a_new_time_limit() {
         for (limit, available) in
             [(0.05, [true; 4]), (20.0, [false, true, true, false]), (1e9, [false, false, false, true])]
         {
-            let resources = Resources { cutoff: Some(limit), cores: 3, available: available.into() };
+            let resources =
+                Resources { available: available.into(), ..Resources::new(available.len(), Some(limit), 3) };
             for plan in model.plan(&data.instances, &resources).unwrap() {
                 assert!(plan.main_choice(Some(limit)).is_some(), "{}", config.to_toml());
                 for slots in plan.cores.iter().map(|steps| steps.iter().filter_map(Step::slot).collect_vec())

@@ -19,7 +19,7 @@ use solvefolio_scenario::{FeatureSchema, Status};
 use crate::domain::definition::{Content, Definition};
 use crate::instance::ensure_file;
 use crate::portfolio::template::{INSTANCE, Template};
-use crate::process::capture;
+use crate::process::{Stop, Tail, Watch};
 use crate::{Domain, Error, Instance, Limits, Portfolio, checksum};
 
 /// The name of the step that a feature command provides.
@@ -190,13 +190,19 @@ impl<'a> Measurer<'a> {
     }
 
     /// Runs the feature command. If it fails, its features are missing.
-    pub fn command(&self, instance: &Instance, limits: Limits) -> Result<Measured, Error> {
+    pub fn command(
+        &self,
+        instance: &Instance,
+        limits: Limits,
+        stop: Option<&Stop>,
+    ) -> Result<Measured, Error> {
         let template = self.portfolio.features.template();
         let template =
             template.ok_or_else(|| Error::Unusable("the portfolio has no feature command".into()))?;
         let file = instance.readable_file()?;
         let command = template.command(self.portfolio.folder.as_deref(), &[(INSTANCE, file.as_os_str())])?;
-        let (exit, output) = capture(command, limits, PRINT_LIMIT)?;
+        let mut output = Tail::new(PRINT_LIMIT);
+        let exit = Watch { limits, grace: None, stop }.run(command, &mut |chunk| output.feed(chunk))?;
         let values = match exit.code() {
             Some(0) if output.cut => {
                 Err((Status::Crash, format!("printed more than {} MiB", PRINT_LIMIT >> 20)))
@@ -233,7 +239,7 @@ impl Portfolio {
             (0..schema.steps.len()).map(|step| Ok(measurer.builtin(&schema, step, limits.seconds())?.0));
         let mut measured = steps.collect::<Result<Vec<_>, Error>>()?;
         if !self.features.command.is_empty() {
-            measured.push(measurer.command(&Instance::open(path, &self.domain)?, limits)?);
+            measured.push(measurer.command(&Instance::open(path, &self.domain)?, limits, None)?);
         }
         Ok(measured)
     }

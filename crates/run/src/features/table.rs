@@ -11,7 +11,7 @@ impl Portfolio {
     /// Its features and steps. Those of a feature command are learned by running it on `instance`.
     pub fn feature_schema(&self, instance: &Instance, limits: Limits) -> Result<FeatureSchema, Error> {
         let printed =
-            self.features.template().map(|_| Measurer::of(self, instance)?.command(instance, limits));
+            self.features.template().map(|_| Measurer::of(self, instance)?.command(instance, limits, None));
         Ok(self.feature_table(&[printed.into_iter().try_collect()?])?.schema)
     }
 

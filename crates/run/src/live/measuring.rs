@@ -49,7 +49,8 @@ impl<'a> Measuring<'a> {
         }
         let values = self.steps.iter().flat_map(|step| &step.values);
         let known: HashMap<_, _> = values.filter_map(|(name, value)| Some((name, (*value)?))).collect();
-        let names = chooser.schema.steps[step].provides.iter().map(|&feature| &chooser.schema.features[feature].name);
+        let names =
+            chooser.schema.steps[step].provides.iter().map(|&feature| &chooser.schema.features[feature].name);
         Ok(names.map(|name| known.get(name).copied().unwrap_or(f64::NAN)).collect())
     }
 
@@ -58,8 +59,12 @@ impl<'a> Measuring<'a> {
         if self.has(&supply.builtin.steps[step].name) {
             return Ok(());
         }
-        let spent: f64 = self.steps.iter().filter(|step| step.step != COMMAND_STEP).map(|step| step.seconds).sum();
-        let limit = session.timeout.zip(left).map(|(timeout, left)| left.min(BUILTIN_SHARE * timeout - spent).max(0.0));
+        let spent: f64 =
+            self.steps.iter().filter(|step| step.step != COMMAND_STEP).map(|step| step.seconds).sum();
+        let limit = session
+            .timeout
+            .zip(left)
+            .map(|(timeout, left)| left.min(BUILTIN_SHARE * timeout - spent).max(0.0));
         let (mut measured, answer) = self.measurer.builtin(&supply.builtin, step, limit)?;
         // A feature step writes no proof.
         if answer == Answer::Unsatisfiable && session.needs_proof() {

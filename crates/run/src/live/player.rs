@@ -57,7 +57,9 @@ impl<'a> Player<'a> {
     pub fn new(portfolio: &'a Portfolio, chooser: Chooser<'a>, session: Session) -> Result<Self, Error> {
         let supply = Supply::new(portfolio, chooser.schema, chooser.steps, session.same_features)?;
         let mut solvers = chooser.algorithms.iter().map(|name| portfolio.find(name)).collect_vec();
-        let lack = |what| Error::Unusable(format!("none of the model's solvers ({}) {what}", listed(chooser.algorithms)));
+        let lack = |what| {
+            Error::Unusable(format!("none of the model's solvers ({}) {what}", listed(chooser.algorithms)))
+        };
         if solvers.iter().all(Option::is_none) {
             return Err(lack("is installed; give a portfolio that says how to run them"));
         }
@@ -84,7 +86,8 @@ impl<'a> Player<'a> {
         let Chooser { cutoff, horizon, .. } = self.chooser;
         let planned = cutoff.map(|trained| self.session.timeout.or(horizon).unwrap_or(trained));
         let cap = cutoff.zip(planned).map(|(trained, planned)| trained.max(LOCAL_SEARCH_SHARE * planned));
-        let is_incomplete = |solver: &Option<Solver>| solver.as_ref().is_some_and(|solver| !solver.is_complete());
+        let is_incomplete =
+            |solver: &Option<Solver>| solver.as_ref().is_some_and(|solver| !solver.is_complete());
         Resources {
             cutoff: planned,
             cores: self.session.cores,
@@ -102,9 +105,13 @@ impl<'a> Player<'a> {
         if checks_itself {
             solver = solver.with_args(["--verify".into()]);
         }
-        let proof = attempt.proof.filter(|_| solver.writes_proofs() && (self.session.proof || !checks_itself));
+        let proof =
+            attempt.proof.filter(|_| solver.writes_proofs() && (self.session.proof || !checks_itself));
         let attempt = Attempt { proof, ..attempt };
-        let outcome = self.portfolio.run(&solver, instance, &attempt).unwrap_or_else(|error| Outcome::unstarted(&error));
+        let outcome = self
+            .portfolio
+            .run(&solver, instance, &attempt)
+            .unwrap_or_else(|error| Outcome::unstarted(&error));
         if outcome.answer != Answer::Unsatisfiable || !self.session.needs_proof() {
             return outcome;
         }
@@ -122,7 +129,8 @@ impl<'a> Player<'a> {
         let wall = Instant::now();
         let cpu = ThreadTime::now();
         let is_late = || {
-            let has_none_left = self.session.timeout.is_some_and(|timeout| self.session.elapsed(outcome.cpu) > timeout);
+            let has_none_left =
+                self.session.timeout.is_some_and(|timeout| self.session.elapsed(outcome.cpu) > timeout);
             has_none_left || attempt.stop.is_some_and(|stop| stop.is_raised())
         };
         let file = File::open(proof).map_err(BadProof::from);

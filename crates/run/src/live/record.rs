@@ -71,12 +71,22 @@ impl Record {
             if outcome.status == Status::Ok {
                 succeeded.push((index, claim.map(|_| testimonies.len())));
             }
-            testimonies.extend(claim.map(|claim| Testimony { instance, solver: &algorithms[*algorithm], claim }));
+            testimonies.extend(claim.map(|claim| Testimony {
+                instance,
+                solver: &algorithms[*algorithm],
+                claim,
+            }));
         }
-        let found = self.steps.iter().filter_map(|step| step.satisfiable).map(Claim::satisfiable).collect_vec();
-        testimonies.extend(found.iter().map(|claim| Testimony { instance, solver: Testimony::FEATURES, claim }));
+        let found =
+            self.steps.iter().filter_map(|step| step.satisfiable).map(Claim::satisfiable).collect_vec();
+        testimonies.extend(found.iter().map(|claim| Testimony {
+            instance,
+            solver: Testimony::FEATURES,
+            claim,
+        }));
         let judgement = judge.rule(&testimonies)?;
-        let ruling = |testimony: Option<usize>| testimony.map_or(Ruling::Counts, |at| judgement.rulings[at].clone());
+        let ruling =
+            |testimony: Option<usize>| testimony.map_or(Ruling::Counts, |at| judgement.rulings[at].clone());
         let rulings = succeeded.into_iter().map(|(index, testimony)| (index, ruling(testimony))).collect();
         Ok((rulings, judgement.distrust))
     }

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 
-use solvefolio_sat::feature_schema;
 use solvefolio_scenario::FeatureSchema;
 use solvefolio_scenario::names::{Interner, listed};
 
@@ -64,7 +63,7 @@ impl<'a> Supply<'a> {
     }
 
     fn by_name(portfolio: &Portfolio, schema: &FeatureSchema, needed: &[usize]) -> Result<Self, Error> {
-        let builtin = feature_schema(&["all"])?;
+        let builtin = portfolio.domain.feature_schema(&["all"])?;
         let known: Interner = builtin.features.iter().map(|feature| &feature.name).collect();
         let mut sources = vec![Source::Builtin(Vec::new()); schema.steps.len()];
         for &index in needed {

@@ -134,7 +134,8 @@ impl<'a> Live<'_, 'a> {
             if self.is_over() || budget == Some(0.0) || self.ended.contains(&slot.algorithm) {
                 continue;
             }
-            let waiting = self.suspended.iter().position(|run| self.record.runs[run.first].algorithm == slot.algorithm);
+            let waiting =
+                self.suspended.iter().position(|run| self.record.runs[run.first].algorithm == slot.algorithm);
             let resumes = waiting.map(|place| self.suspended[place].latest);
             let process = match waiting.map(|place| self.suspended.swap_remove(place)) {
                 Some(process) => {
@@ -183,7 +184,13 @@ impl<'a> Live<'_, 'a> {
         match news.unwrap_or_else(|panic| panic::resume_unwind(panic)) {
             News::Suspended(first, used) => {
                 let remark = "out of time".into();
-                let outcome = Outcome { status: Status::Timeout, cpu: used.cpu, wall: used.wall, remark, ..Outcome::default() };
+                let outcome = Outcome {
+                    status: Status::Timeout,
+                    cpu: used.cpu,
+                    wall: used.wall,
+                    remark,
+                    ..Outcome::default()
+                };
                 if let Some(process) = self.close_run(first, outcome) {
                     self.keep(Process { used, ..process });
                 }
@@ -214,7 +221,8 @@ impl<'a> Live<'_, 'a> {
 
     /// Records the `outcome` of a process, and frees its core. None if it had been given up already.
     fn close_run(&mut self, first: usize, outcome: Outcome) -> Option<Process> {
-        let process = self.lanes.iter_mut().find_map(|lane| lane.running.take_if(|process| process.first == first))?;
+        let process =
+            self.lanes.iter_mut().find_map(|lane| lane.running.take_if(|process| process.first == first))?;
         let run = &mut self.record.runs[process.latest];
         // A run that sleeps uses up its budget, though no CPU time.
         let least = run.budget.filter(|_| outcome.status == Status::Timeout).unwrap_or(0.0);
@@ -227,7 +235,10 @@ impl<'a> Live<'_, 'a> {
     fn keep(&mut self, process: Process) {
         let session = &self.player.session;
         let held: u64 = self.suspended.iter().chain([&process]).map(|process| process.used.memory).sum();
-        if session.memory.is_none_or(|each| held as f64 <= SUSPENDED_SHARE * each as f64 * session.cores as f64) {
+        if session
+            .memory
+            .is_none_or(|each| held as f64 <= SUSPENDED_SHARE * each as f64 * session.cores as f64)
+        {
             self.suspended.push(process);
         }
     }
@@ -239,7 +250,8 @@ impl<'a> Live<'_, 'a> {
         let Some((rulings, _)) = self.unless_failed(rulings) else { return };
         let counting = rulings.iter().filter(|(_, ruling)| *ruling == Ruling::Counts);
         let needs_second = |Tried { algorithm, outcome, .. }: &Tried| {
-            chooser.on_probation.contains(algorithm) && outcome.claim.as_ref().is_some_and(|claim| !claim.is_proven())
+            chooser.on_probation.contains(algorithm)
+                && outcome.claim.as_ref().is_some_and(|claim| !claim.is_proven())
         };
         match counting.collect_vec()[..] {
             [] => {}

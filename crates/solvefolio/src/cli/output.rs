@@ -78,6 +78,11 @@ pub fn busy<T>(message: impl Into<String>, work: impl FnOnce() -> T) -> T {
 pub struct Terminal(Mutex<Option<ProgressBar>>);
 
 impl Terminal {
+    /// Takes the bar away, so that a result can be printed before the job ends.
+    pub fn clear(&self) {
+        drop(self.0.lock().map(|mut bar| bar.take()));
+    }
+
     fn bar(&self) -> Option<ProgressBar> {
         self.0.lock().ok()?.clone()
     }

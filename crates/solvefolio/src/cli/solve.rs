@@ -25,7 +25,9 @@ impl Solve {
     pub fn run(self, &Global { json, .. }: &Global) -> Result<ExitCode> {
         // The answer or an interrupt may come first, and only one of them is printed.
         static ANSWER: Once = Once::new();
-        solvefolio_run::clean_up_on_signals(move || ANSWER.call_once(|| _ = print(&SolveResult::default(), json)));
+        solvefolio_run::clean_up_on_signals(move || {
+            ANSWER.call_once(|| _ = print(&SolveResult::default(), json))
+        });
         let terminal = Terminal::default();
         let mut printed = Ok(());
         let result = solve_and(&self.options, &terminal, |result| {

@@ -76,7 +76,9 @@ impl<'a> BuiltinPolicy<'a> {
             // The last round takes what would be too little for another.
             let length = if left < 2.0 * round { left } else { round };
             let mut turn = trust * length;
-            while turn > 0.0 && let Some((algorithm, needed)) = current {
+            while turn > 0.0
+                && let Some((algorithm, needed)) = current
+            {
                 extend(&mut schedule, algorithm, needed.min(turn));
                 current = if needed > turn { Some((algorithm, needed - turn)) } else { wanted.next() };
                 turn -= needed.min(turn);
@@ -106,7 +108,9 @@ impl Policy for BuiltinPolicy<'_> {
             return self.begin(seen, left);
         }
         match self.model.decide(seen) {
-            Decision::Run(wanted) => Decision::Run(vec![self.in_turns(&wanted.concat(), self.trust(seen, left), left)]),
+            Decision::Run(wanted) => {
+                Decision::Run(vec![self.in_turns(&wanted.concat(), self.trust(seen, left), left)])
+            }
             other => other,
         }
     }

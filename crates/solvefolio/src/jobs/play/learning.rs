@@ -56,14 +56,20 @@ impl State {
         let whole = record.runs.iter().enumerate().filter(|(index, _)| !resumed.contains(index));
         let cutoff = learner.objective().cutoff();
         let attempts = whole.map(|(_, run)| attempt(run, indices[run.algorithm], clock, cutoff)).collect();
-        let cost = |name: &str| record.steps.iter().find(|step| step.step == name).map_or(0.0, |step| step.seconds);
+        let cost =
+            |name: &str| record.steps.iter().find(|step| step.step == name).map_or(0.0, |step| step.seconds);
         let costs = learner.schema().steps.iter().map(|step| cost(&step.name)).collect();
         learner.update(Experience { features: record.features.clone(), costs, attempts })?;
         Ok(Output::replacing(self.path).write_all(learner.to_bytes()?)?)
     }
 }
 
-fn attempt(Tried { budget, outcome, .. }: &Tried, algorithm: usize, clock: Clock, cutoff: Option<f64>) -> Attempt {
+fn attempt(
+    Tried { budget, outcome, .. }: &Tried,
+    algorithm: usize,
+    clock: Clock,
+    cutoff: Option<f64>,
+) -> Attempt {
     let taken = clock.pick(outcome.cpu, outcome.wall);
     let seconds = match outcome.status {
         Status::Ok | Status::Unknown => taken,

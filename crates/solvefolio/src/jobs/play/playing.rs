@@ -12,7 +12,7 @@ use solvefolio_select::Model;
 use super::account::Account;
 use super::builtin::BuiltinPolicy;
 use super::learning::State;
-use crate::jobs::limits::{Clock, Memory, LimitOptions, Seconds, until_cancelled};
+use crate::jobs::limits::{Clock, LimitOptions, Memory, Seconds, until_cancelled};
 use crate::jobs::settings::read_model;
 use crate::jobs::{JobError, Monitor};
 
@@ -147,7 +147,8 @@ impl<'a> Play<'a> {
 
     fn follow(&self, chooser: Chooser, instance: &Instance, stop: &Stop) -> Result<Finished, JobError> {
         let player = Player::new(&self.portfolio, chooser, self.session)?;
-        let absent = chooser.algorithms.iter().zip(player.resources().available).filter(|(_, available)| !available);
+        let absent =
+            chooser.algorithms.iter().zip(player.resources().available).filter(|(_, available)| !available);
         let or_mute = if self.session.proof || self.session.verify { " or writes no proofs" } else { "" };
         let notes = absent.map(|(name, _)| format!("{name} is not installed{or_mute}")).collect();
         let record = player.play(instance, stop)?;
@@ -162,10 +163,14 @@ impl<'a> Play<'a> {
         let mut finished = self.follow(chooser, instance, stop)?;
         // Nobody asked for the solvers that it uses if they are there, so none is missed.
         finished.account.notes.clear();
-        let unknown = self.portfolio.solvers.keys().filter(|&name| !model.algorithms.contains(name)).collect_vec();
+        let unknown =
+            self.portfolio.solvers.keys().filter(|&name| !model.algorithms.contains(name)).collect_vec();
         if !unknown.is_empty() {
             let unknown = listed(&unknown);
-            finished.account.notes.push(format!("the built-in model does not know {unknown}; give --model or --learn"));
+            finished
+                .account
+                .notes
+                .push(format!("the built-in model does not know {unknown}; give --model or --learn"));
         }
         Ok(finished)
     }

@@ -84,7 +84,8 @@ pub fn solve_and(
 
     let finished = play.play(monitor)?;
     let answer = finished.record.answer.clone();
-    let verified = matches!(answer, Answer::Satisfiable(_)) || (options.verify && answer == Answer::Unsatisfiable);
+    let verified =
+        matches!(answer, Answer::Satisfiable(_)) || (options.verify && answer == Answer::Unsatisfiable);
     let result = SolveResult { account: finished.account.clone(), answer, verified };
     tell(&result);
     if let Some((proof, source)) = proof.zip(finished.record.proof()) {
