@@ -14,6 +14,7 @@ pub fn tests() -> Vec<Trial> {
         it_starts_from_a_model,
         a_state_of_version_1_goes_on,
         concurrent_and_killed_calls_lose_no_outcome,
+        the_answer_is_printed_although_the_state_cannot_be_written,
     ]
 }
 
@@ -64,6 +65,15 @@ fn it_starts_from_a_model() {
     assert!(
         folder.call("solve in/a.cnf --learn state").exits_with(20).contains("c learned from 1 instances")
     );
+}
+
+fn the_answer_is_printed_although_the_state_cannot_be_written() {
+    let folder = Folder::new();
+    folder.formulas(1);
+    let mut solve = folder.call("solve in/0.cnf --learn absent/state");
+    assert!(solve.exits_with(1).ends_with("s SATISFIABLE\nv -1 2 3 0\n"));
+    assert!(solve.fails().contains("absent/state"));
+    assert!(folder.call("solve in/0.cnf --learn in/0.cnf").fails().contains("is an input"));
 }
 
 fn concurrent_and_killed_calls_lose_no_outcome() {

@@ -19,6 +19,8 @@ pub fn tests() -> Vec<Trial> {
         local_search_does_not_get_all_of_a_long_timeout,
         the_timeout_holds_while_input_is_awaited,
         proofs_refute_the_original_formula: [Need::Program("cadical")],
+        verify_takes_no_unsat_without_a_proof_that_holds,
+        a_model_for_two_cores_runs_on_two,
         foreign_features_and_missing_solvers_are_refused,
     ]
 }
@@ -107,7 +109,8 @@ fn the_timeout_holds_while_input_is_awaited() {
     let folder = Folder::new();
     folder.portfolio("", &[("a", HONEST)]).ranking(&["a", "b"]);
     let (reader, _writer) = std::io::pipe().unwrap();
-    assert_eq!(solve(&folder, "--timeout 0.2").stdin(Stdio::from(reader)).succeeds(), "s UNKNOWN\n");
+    let printed = solve(&folder, "--timeout 0.2").stdin(Stdio::from(reader)).succeeds();
+    assert_eq!(printed, "c the time was up before the instance was read\ns UNKNOWN\n");
 }
 
 /// Whether unit propagation from the negation of `lemma` reaches a conflict.
@@ -160,6 +163,36 @@ fn proofs_refute_the_original_formula() {
     assert_eq!(
         runs_in(&solve(&folder, "c.cnf --same-features --json --proof c").exits_with(20)),
         ["builtin-batsat:ok"]
+    );
+}
+
+fn verify_takes_no_unsat_without_a_proof_that_holds() {
+    let folder = Folder::new();
+    folder.write("a.cnf", &pigeonhole(5)).write("b.cnf", SATISFIABLE);
+    let printed = folder.call("solve a.cnf --verify --proof right --json").env("PATH", "").exits_with(20);
+    assert!(printed.contains(r#""verified":true"#), "{printed}");
+    let proof = folder.lines("right");
+    folder.write("tampered", &format!("1 0\n{}\n", proof[proof.len() / 2..].join("\n")));
+    let copying = |name: &str| {
+        let script = format!("cp {name} \"$1\"; echo s UNSATISFIABLE");
+        format!("[solvers.{name}]\ncommand = ['sh', '-c', '{script}']\nproof = ['{{proof}}']\n")
+    };
+    folder.write("p.toml", &(copying("tampered") + &copying("right"))).ranking(&["tampered", "right"]);
+    let printed = solve(&folder, "a.cnf --verify --json").exits_with(20);
+    assert_eq!(runs_in(&printed), ["tampered:other", "right:ok"]);
+    assert!(printed.contains("step 1 of the proof does not follow"), "{printed}");
+    // Both prove something of another formula.
+    assert!(solve(&folder, "b.cnf --verify").exits_with(0).ends_with("s UNKNOWN\n"));
+}
+
+fn a_model_for_two_cores_runs_on_two() {
+    let folder = Folder::new();
+    folder.formulas(1).portfolio("", &[("slow", "sleep 100"), ("quick", HONEST)]);
+    folder.train(&["slow", "quick"], "--selector single-best --cores 2");
+    assert_eq!(runs_in(&solve(&folder, "in/0.cnf --json").exits_with(10)), ["slow:unknown", "quick:ok"]);
+    assert_eq!(
+        runs_in(&solve(&folder, "in/0.cnf --json --cores 1 --timeout 0.5 --clock cpu").succeeds()),
+        ["slow:timeout"]
     );
 }
 

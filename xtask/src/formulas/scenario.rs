@@ -10,6 +10,8 @@ use super::generators::write_suite;
 use crate::support::{binary, root, run};
 
 const CUTOFF: &str = "2";
+const SOLVERS: [&str; 4] = ["cadical", "batsat", "varisat", "probsat"];
+const STEPS: &str = "diameter,propagation,search-space,saps,gsat,learning,survey,lp,bytes";
 
 /// Measure the built-in solvers on generated formulas, and replace the embedded scenario
 #[derive(clap::Args)]
@@ -39,9 +41,10 @@ impl Measure {
         std::fs::copy(binary()?, &program)?;
         let solvefolio =
             |arguments: &str| run(Command::new(&program).current_dir(&work).args(arguments.split(' ')));
-        solvefolio("init --builtin --force -o portfolio.toml")?;
+        let tables = SOLVERS.map(|name| format!("[solvers.builtin-{name}]\n"));
+        std::fs::write(work.join("portfolio.toml"), tables.concat())?;
         solvefolio(&format!(
-            "collect portfolio.toml formulas -o runs --name demo --steps all --clock cpu --cutoff {CUTOFF} --threads {}",
+            "collect portfolio.toml formulas -o runs --name demo --steps {STEPS} --clock cpu --cutoff {CUTOFF} --threads {}",
             self.threads
         ))?;
 

@@ -107,7 +107,7 @@ const RANDOM: Shared = ("uniform", "cnf-hard/random/", 1);
 /// Writes the training formulas as `FAMILY/NAME.cnf`.
 pub fn write_training(folder: &Path) -> Result<()> {
     for family in FAMILIES {
-        write_family(folder, family, 8, 0.2..0.85, 3)?;
+        write_family(folder, family, 4, 0.2..0.85, 3)?;
     }
     for &(k, variables, ratio, count) in TRAINING_RANDOM {
         for seed in 0..count {

@@ -5,6 +5,8 @@ mod player;
 mod record;
 mod session;
 mod supply;
+#[cfg(test)]
+mod tests;
 mod world;
 
 pub use player::{Chooser, Player};

@@ -1,12 +1,14 @@
 //! Counting features: sizes, balance, Horn proximity, clause lengths and graph degrees.
 
+use std::collections::HashMap;
+
 use super::statistics::{SPREAD, Summary, WITH_ENTROPY, ratio};
 use super::{Findings, Method, Step, feature_names, graphs};
 use crate::Formula;
 use crate::cnf::Cnf;
 use crate::literal::Lit;
 use crate::simplify::{Simplified, unpropagated};
-use crate::work::Deadline;
+use crate::work::{Deadline, spread};
 
 pub(super) const STEP: Step = Step { name: "base", features, method: Method::Formula(compute) };
 
@@ -36,6 +38,34 @@ pub fn clause_counts(formula: &Formula) -> Vec<(String, f64)> {
     let (counts, lengths) = count(&cnf);
     let sizes = [cnf.variables() as f64, cnf.clauses.len() as f64];
     names.into_iter().zip([&sizes[..], &counts, &lengths].concat()).collect()
+}
+
+/// The values of a huge formula, from its sizes and a sample of its clauses. Those of single variables and of the
+/// graphs are missing, since they would take many times as long as reading it.
+pub(super) fn estimate(formula: &Formula) -> Vec<f64> {
+    const SAMPLE: usize = 100_000;
+    const OF_CLAUSES: [&str; 7] = [
+        "POSNEG-RATIO-CLAUSE",
+        "UNARY",
+        "BINARY+",
+        "TRINARY+",
+        "horn-clauses",
+        "clause-length",
+        "positive-literals",
+    ];
+    let sample = spread(formula.len()).take(SAMPLE).map(|index| formula.clauses[index].iter().copied());
+    let sampled: HashMap<_, _> = clause_counts(&sample.collect()).into_iter().collect();
+    let variables = f64::from(formula.variables());
+    let clauses = formula.len() as f64;
+    let value = |name: &String| match name.as_str() {
+        "nvarsOrig" | "nvars" => variables,
+        "nclausesOrig" | "nclauses" => clauses,
+        "vars-clauses-ratio" => ratio(variables, clauses),
+        "occurrences-mean" => ratio(formula.literals() as f64, variables),
+        _ if OF_CLAUSES.iter().any(|start| name.starts_with(start)) => sampled[name],
+        _ => f64::NAN,
+    };
+    features().iter().map(value).collect()
 }
 
 /// 0 for as many positive as negative, 1 for all of one sign.

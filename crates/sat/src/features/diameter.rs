@@ -35,7 +35,7 @@ fn compute(Simplified { cnf, .. }: &Simplified, deadline: Deadline) -> Findings 
                 variables.extend(members.filter(|&variable| !replace(&mut reached[variable as usize], true)));
             }
             level = level.end..variables.len();
-            if level.is_empty() {
+            if level.is_empty() || (level.len() > 1000 && deadline.has_passed()) {
                 break;
             }
             depth += 1;

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
@@ -13,6 +14,13 @@ use super::{EXTRACTOR, Findings, Method, Scanner, Step, base};
 use crate::simplify::Simplified;
 use crate::work::Deadline;
 use crate::{Answer, Formula, input};
+
+/// From so many clauses on, `base` samples and the other steps on formulas stand back.
+const HUGE_CLAUSES: usize = 10_000_000;
+/// From so many literals on, a single pass over the formula may run well past a deadline.
+const LARGE_LITERALS: usize = 500_000;
+
+type Probe = fn(&Simplified, Deadline) -> Findings;
 
 /// What one feature step gave.
 #[derive(Clone, Debug)]
@@ -27,19 +35,27 @@ pub struct Computed {
     pub seconds: f64,
 }
 
+#[derive(Default)]
+struct Probed {
+    values: Vec<f64>,
+    answer: Answer,
+    /// The time that another thread took.
+    seconds_elsewhere: f64,
+}
+
 /// The features of one instance. The file is read when a step first needs it, at that step's cost.
 pub struct Extractor {
     path: PathBuf,
     /// The bytes of a pipe, kept if a step needs them raw, since it cannot be read again.
     piped: Option<Vec<u8>>,
     formula: Option<Arc<Formula>>,
-    simplified: Option<Simplified>,
+    simplified: Arc<OnceLock<Simplified>>,
 }
 
 impl Extractor {
     /// For the file at `path`; `-` is standard input.
     pub fn new(path: &Path) -> Self {
-        Self { path: path.into(), piped: None, formula: None, simplified: None }
+        Self { path: path.into(), piped: None, formula: None, simplified: Arc::default() }
     }
 
     /// For a formula that has already been read from `path`.
@@ -78,9 +94,9 @@ impl Extractor {
         }
         let (wanted, deadline) = (&schema.steps[step], Deadline(deadline));
         let step = Step::named(&wanted.name)?;
-        let (mut values, answer) = match step.method {
+        let Probed { mut values, answer, seconds_elsewhere } = match step.method {
             Method::Formula(probe) => self.probe(step, probe, deadline)?,
-            Method::File(scanner) => (self.scan(scanner(), deadline)?, Answer::Unknown),
+            Method::File(scanner) => Probed { values: self.scan(scanner(), deadline)?, ..Probed::default() },
         };
         let late = deadline.has_passed();
         if late {
@@ -95,7 +111,7 @@ impl Extractor {
         let value =
             |&feature: &usize| by_name.get(&schema.features[feature].name).copied().unwrap_or(f64::NAN);
         let values = wanted.provides.iter().map(value).collect();
-        Ok(Computed { values, status, answer, seconds: start.elapsed().as_secs_f64() })
+        Ok(Computed { values, status, answer, seconds: start.elapsed().as_secs_f64() + seconds_elsewhere })
     }
 
     /// Computes every step of `schema`, each within `limit`. Gives the first answer found, if any.
@@ -144,21 +160,31 @@ impl Extractor {
         Ok(())
     }
 
-    fn probe(
-        &mut self,
-        step: &Step,
-        probe: fn(&Simplified, Deadline) -> Findings,
-        deadline: Deadline,
-    ) -> Result<(Vec<f64>, Answer), Error> {
+    fn probe(&mut self, step: &'static Step, probe: Probe, deadline: Deadline) -> Result<Probed, Error> {
         let formula = self.formula()?;
-        let simplified = self.simplified.get_or_insert_with(|| Simplified::new(&formula));
-        let decided = simplified.verdict();
-        let idle = deadline.has_passed() || (decided.is_some() && step.name != base::STEP.name);
-        let Findings { values, verdict } = if idle { Vec::new().into() } else { probe(simplified, deadline) };
-        let answer = decided.or(verdict).map(|verdict| simplified.answer(&formula, verdict)).transpose();
-        let answer =
-            answer.map_err(|wrong| Error::Unusable(format!("feature step {}: {wrong}", step.name)))?;
-        Ok((values, answer.unwrap_or_default()))
+        let is_base = step.name == base::STEP.name;
+        if formula.len() >= HUGE_CLAUSES || deadline.has_passed() {
+            let values =
+                if is_base && !deadline.has_passed() { base::estimate(&formula) } else { Vec::new() };
+            return Ok(Probed { values, ..Probed::default() });
+        }
+        let is_large = formula.literals() >= LARGE_LITERALS;
+        let simplified = self.simplified.clone();
+        let work = move || {
+            let simplified = simplified.get_or_init(|| Simplified::new(&formula));
+            let decided = simplified.verdict();
+            let idle = deadline.has_passed() || (decided.is_some() && !is_base);
+            let Findings { values, verdict } =
+                if idle { Vec::new().into() } else { probe(simplified, deadline) };
+            let answer = decided.or(verdict).map(|verdict| simplified.answer(&formula, verdict)).transpose();
+            let answer =
+                answer.map_err(|wrong| Error::Unusable(format!("feature step {}: {wrong}", step.name)))?;
+            Ok(Probed { values, answer: answer.unwrap_or_default(), seconds_elsewhere: 0.0 })
+        };
+        match deadline.0 {
+            Some(deadline) if is_large => await_until(deadline, work),
+            _ => work(),
+        }
     }
 
     fn scan(&self, mut scanner: Box<dyn Scanner>, deadline: Deadline) -> Result<Vec<f64>, Error> {
@@ -178,5 +204,29 @@ impl Extractor {
             }
         }
         Ok(scanner.finish())
+    }
+}
+
+/// Does `work` in a thread, and leaves that to itself at the `deadline`. It ends when it next looks at the clock.
+fn await_until(
+    deadline: Instant,
+    work: impl FnOnce() -> Result<Probed, Error> + Send + 'static,
+) -> Result<Probed, Error> {
+    let (sender, done) = mpsc::channel();
+    let worker = std::thread::spawn(move || {
+        let start = ThreadTime::now();
+        let probed =
+            work().map(|probed| Probed { seconds_elsewhere: start.elapsed().as_secs_f64(), ..probed });
+        let _ = sender.send(probed);
+    });
+    let patience = deadline.saturating_duration_since(Instant::now());
+    match done.recv_timeout(patience) {
+        Ok(probed) => probed,
+        Err(RecvTimeoutError::Timeout) => {
+            Ok(Probed { seconds_elsewhere: patience.as_secs_f64(), ..Probed::default() })
+        }
+        Err(RecvTimeoutError::Disconnected) => {
+            std::panic::resume_unwind(worker.join().expect_err("the worker sends unless it panics"))
+        }
     }
 }

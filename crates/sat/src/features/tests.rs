@@ -149,6 +149,29 @@ fn one_huge_clause_and_one_ubiquitous_variable_give_all_values() {
 }
 
 #[test]
+fn a_huge_formula_gets_estimates_and_no_probe() {
+    // A third of the clauses are binary, and only those are Horn.
+    let clause = |index: i32| {
+        [index % 1000 + 1, -(index % 999 + 1001), 2000].into_iter().take(2 + (index % 3).min(1) as usize)
+    };
+    let found = values(&(0..10_000_000).map(clause).collect(), &["diameter"]);
+    assert_eq!([found["nvars"], found["nclauses"]], [2000.0, 1e7]);
+    assert!(
+        (found["BINARY+"] - 1.0 / 3.0).abs() < 0.01 && found["horn-clauses-fraction"] == found["BINARY+"]
+    );
+    assert!(found["VG-mean"].is_nan() && found["DIAMETER-mean"].is_nan());
+}
+
+#[test]
+fn a_large_formula_has_the_same_values_under_a_deadline() {
+    let formula = three_sat(&mut Random::seed_from_u64(8), 50_000, 200_000);
+    let base = |deadline| extractor(&formula).compute(&formula_schema(), 0, deadline).unwrap();
+    let guarded = base(Some(Instant::now() + std::time::Duration::from_secs(600)));
+    assert_eq!(guarded.values, base(None).values);
+    assert!(guarded.seconds > 0.0);
+}
+
+#[test]
 fn a_passed_deadline_gives_a_timeout_and_no_values() {
     let formula = three_sat(&mut Random::seed_from_u64(7), 300, 1300);
     let computed = extractor(&formula).compute(&formula_schema(), 4, Some(Instant::now())).unwrap();
