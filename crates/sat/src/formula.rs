@@ -3,7 +3,7 @@
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use solvefolio_scenario::Error;
+use solvefolio_scenario::{Error, files};
 
 use crate::lists::Lists;
 use crate::{dimacs, input};
@@ -20,7 +20,7 @@ impl Formula {
     /// Reads a DIMACS file, plain or compressed; `-` is standard input.
     pub fn read(path: &Path) -> Result<Self, Error> {
         let name = input::name(path);
-        let (text, compressed) = input::decompress(input::open_raw(path)?).map_err(Error::io(name))?;
+        let (text, compressed) = files::decompress(input::open_raw(path)?).map_err(Error::io(name))?;
         let (mut formula, strict) = dimacs::read(text, name)?;
         formula.plain = strict && !compressed && input::can_reopen(path) && !formula.is_sparse();
         Ok(formula)
@@ -28,7 +28,7 @@ impl Formula {
 
     /// Reads DIMACS, plain or compressed. Messages call the input `name`.
     pub fn parse(reader: impl Read, name: &Path) -> Result<Self, Error> {
-        let (text, _) = input::decompress(reader).map_err(Error::io(name))?;
+        let (text, _) = files::decompress(reader).map_err(Error::io(name))?;
         Ok(dimacs::read(text, name)?.0)
     }
 

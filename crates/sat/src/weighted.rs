@@ -3,7 +3,7 @@
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use solvefolio_scenario::Error;
+use solvefolio_scenario::{Error, files};
 
 use crate::dimacs::{self, HARD};
 use crate::{Formula, WrongModel, input};
@@ -22,7 +22,7 @@ pub struct WeightedFormula {
 impl WeightedFormula {
     /// Reads WCNF with or without a `p` line, plain or compressed. Messages call the input `name`.
     pub fn parse(reader: impl Read, name: &Path) -> Result<Self, Error> {
-        let (text, _) = input::decompress(reader).map_err(Error::io(name))?;
+        let (text, _) = files::decompress(reader).map_err(Error::io(name))?;
         let (all, weights) = dimacs::read_weighted(text, name)?;
         let empty = Formula { variables: all.variables, ..Formula::default() };
         let mut formula = Self { hard: empty.clone(), soft: empty, weights: Vec::new() };

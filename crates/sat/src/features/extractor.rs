@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
-use solvefolio_scenario::{Error, FeatureRecord, FeatureSchema, Status, limits};
+use solvefolio_scenario::{Error, FeatureRecord, FeatureSchema, Status, files, limits};
 
 use super::{EXTRACTOR, Findings, Method, Scanner, Step, base};
 use crate::simplify::Simplified;
@@ -189,7 +189,7 @@ impl Extractor {
 
     fn scan(&self, mut scanner: Box<dyn Scanner>, deadline: Deadline) -> Result<Vec<f64>, Error> {
         let mut bytes = match &self.piped {
-            Some(bytes) => input::decompress(&bytes[..]).map_err(Error::io(&self.path))?.0,
+            Some(bytes) => files::decompress(&bytes[..]).map_err(Error::io(&self.path))?.0,
             None if input::can_reopen(&self.path) => input::open(&self.path)?,
             None => {
                 let path = self.path.display();

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use serde::Deserialize;
 use solvefolio_run::{Chooser, Instance, Player, Portfolio, Record, Session, Start, Stop, suspensions};
-use solvefolio_scenario::files::Inputs;
+use solvefolio_scenario::files::InputFiles;
 use solvefolio_scenario::names::listed;
 use solvefolio_select::Model;
 
@@ -72,7 +72,7 @@ pub struct Play<'a> {
     pub portfolio: Portfolio,
     pub session: Session,
     /// Hands out any further output.
-    pub inputs: Inputs,
+    pub inputs: InputFiles,
 }
 
 /// A play that is over, and has not been learned from yet.
@@ -97,7 +97,7 @@ impl<'a> Play<'a> {
         monitor: &dyn Monitor,
     ) -> Result<Self, JobError> {
         let start = Start::now();
-        let mut inputs = Inputs::of([instance]).and(model).and(&options.portfolio);
+        let mut inputs = InputFiles::of([instance]).and(model).and(&options.portfolio);
         inputs.optional_output(options.learn.as_ref())?;
         let portfolio = options.portfolio.as_deref().map(Portfolio::read).transpose()?.unwrap_or_default();
         let model = model.map(|path| read_model(path, monitor)).transpose()?;
