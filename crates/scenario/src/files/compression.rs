@@ -70,3 +70,47 @@ impl<R: Read> Read for Limited<R> {
         Ok(read)
     }
 }
+
+#[cfg(all(test, feature = "xz-zstd"))]
+mod tests {
+    use std::io::Write;
+
+    use niffler::{Format, Level};
+
+    use super::*;
+
+    fn compress(text: &[u8], format: Format) -> Vec<u8> {
+        let mut packed = Vec::new();
+        niffler::get_writer(Box::new(&mut packed), format, Level::One).unwrap().write_all(text).unwrap();
+        packed
+    }
+
+    fn unpack(packed: &[u8]) -> io::Result<String> {
+        io::read_to_string(decompress(packed)?.0)
+    }
+
+    #[test]
+    fn every_format_is_read_and_a_cut_is_noticed() {
+        let text = "p cnf 2 1\n1 -2 0\n";
+        for format in [Format::Gzip, Format::Bzip, Format::Lzma, Format::Zstd] {
+            let packed = compress(text.as_bytes(), format);
+            assert_eq!(unpack(&packed).unwrap(), text);
+            assert_eq!(unpack(&packed.repeat(2)).unwrap(), text.repeat(2), "{format:?}");
+            let error = unpack(&packed[..packed.len() - 3]).unwrap_err();
+            assert!(error.to_string().contains("cut short"), "{format:?}: {error}");
+        }
+    }
+
+    #[test]
+    fn inputs_shorter_than_a_signature_are_plain() {
+        assert_eq!(unpack(b"").unwrap(), "");
+        assert_eq!(unpack(b"abcd").unwrap(), "abcd");
+    }
+
+    #[test]
+    fn a_bomb_is_refused() {
+        let bomb = compress(&vec![b' '; 1 << 20], Format::Zstd).repeat(4096);
+        let error = io::copy(&mut decompress(&bomb[..]).unwrap().0, &mut io::sink()).unwrap_err();
+        assert!(error.to_string().contains("500 times"), "{error}");
+    }
+}
