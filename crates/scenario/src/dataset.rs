@@ -176,7 +176,7 @@ impl Dataset {
     /// Whether some run is known to solve the instance in `row`.
     pub fn is_solvable(&self, row: usize) -> bool {
         let mut runs = (0..self.algorithms.len()).flat_map(|algorithm| self.runs.of(row, algorithm));
-        runs.any(|observed| matches!(observed, Observed::Solved(_)))
+        runs.any(|observed| observed.solution().is_some())
     }
 
     /// The algorithm with the lowest total of [`Self::loss`] on `rows`; of equals, the first.
@@ -226,7 +226,7 @@ fn observe(
 }
 
 fn values(runs: &Observations) -> impl Iterator<Item = f64> {
-    runs.iter().filter(|observed| matches!(observed, Observed::Solved(_))).map(Observed::value)
+    runs.iter().filter_map(Observed::solution)
 }
 
 fn check_values(runs: &Observations, scenario: &str, measure: &str) -> Result<(), Error> {

@@ -1,5 +1,6 @@
 //! What runs have shown, for each pair of instance and algorithm.
 
+use ndarray::Array2;
 use serde::Serialize;
 
 /// What one run tells. Times are in seconds.
@@ -21,6 +22,11 @@ impl Observed {
     pub fn value(self) -> f64 {
         let (Self::Solved(value) | Self::Censored(value) | Self::Failed(value)) = self;
         value
+    }
+
+    /// Its time or its loss, if it solved the instance.
+    pub fn solution(self) -> Option<f64> {
+        if let Self::Solved(value) = self { Some(value) } else { None }
     }
 
     /// Whether it leaves open what a run up to `cutoff` would do. A quality measure has no cutoff.
@@ -145,6 +151,22 @@ impl Observations {
         }
         let repetition = (position * span.len() as f64) as usize;
         self.get(span.start + repetition.min(span.len() - 1))
+    }
+
+    /// Whether the pair has runs, and none of them was stopped before `cutoff`.
+    #[inline]
+    pub fn is_settled(&self, row: usize, algorithm: usize, cutoff: Option<f64>) -> bool {
+        let mut runs = self.of(row, algorithm);
+        runs.len() > 0 && !runs.any(|observed| observed.is_open(cutoff))
+    }
+
+    /// For each pair, the mean over its observations of what `of` makes of each.
+    pub fn means(&self, of: impl Fn(Observed) -> f64) -> Array2<f64> {
+        Array2::from_shape_fn(self.dim(), |(row, algorithm)| {
+            let runs = self.of(row, algorithm);
+            let count = runs.len() as f64;
+            runs.map(&of).sum::<f64>() / count
+        })
     }
 
     /// All observations.

@@ -4,8 +4,10 @@
 //! [`Selector`], and [`Model`] is the stored form of one that was trained.
 
 mod about;
+pub mod budget;
 mod checked;
 mod comparison;
+mod completion;
 mod config;
 mod cost;
 mod evaluation;
@@ -38,6 +40,7 @@ mod view;
 pub use about::About;
 pub use checked::{CheckedConfig, WithLearner};
 pub use comparison::*;
+pub use completion::completed;
 pub use config::Config;
 pub use evaluation::*;
 pub use explanation::{Explanation, Forecast, Neighbour};

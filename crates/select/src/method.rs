@@ -6,10 +6,17 @@ use solvefolio_scenario::stored::Sealed;
 use solvefolio_scenario::{Plan, Policy};
 
 use crate::about::About;
-use crate::online::{Experience, Likeness};
 use crate::shape::Shape;
 use crate::training::Training;
 use crate::{Error, Explanation};
+
+/// A training instance, for an online learner to start from.
+pub(crate) struct Precedent {
+    /// One value per feature of the schema; NaN where the selector has none.
+    pub features: Vec<f64>,
+    /// One per algorithm; none for a failure.
+    pub runtimes: Vec<Option<f64>>,
+}
 
 /// A built-in selector once it is trained.
 pub(crate) trait Method: Policy + Sized + 'static {
@@ -43,8 +50,8 @@ pub(crate) trait Method: Policy + Sized + 'static {
         0.0
     }
 
-    /// The training runs and how to find similar ones, if the selector keeps them.
-    fn experiences(&self) -> Option<(Vec<Experience>, Likeness)> {
+    /// The training instances, if the selector keeps them.
+    fn precedents(&self) -> Option<Vec<Precedent>> {
         None
     }
 }
@@ -54,7 +61,7 @@ pub(crate) trait Trained: Policy {
     fn steps(&self) -> Vec<usize>;
     fn explain(&self, features: &[f64], plan: &Plan) -> Option<Explanation>;
     fn strangeness(&self, features: &[f64]) -> f64;
-    fn experiences(&self) -> Option<(Vec<Experience>, Likeness)>;
+    fn precedents(&self) -> Option<Vec<Precedent>>;
     fn to_bytes(&self) -> postcard::Result<Vec<u8>>;
 }
 
@@ -71,8 +78,8 @@ impl<M: Method> Trained for M {
         Method::strangeness(self, features)
     }
 
-    fn experiences(&self) -> Option<(Vec<Experience>, Likeness)> {
-        Method::experiences(self)
+    fn precedents(&self) -> Option<Vec<Precedent>> {
+        Method::precedents(self)
     }
 
     fn to_bytes(&self) -> postcard::Result<Vec<u8>> {

@@ -11,7 +11,7 @@ use solvefolio_scenario::{
     Step,
 };
 
-use crate::online::{Experience, Likeness};
+use crate::method::Precedent;
 use crate::pipeline::Pipeline;
 use crate::shape::Shape;
 use crate::stored::{ModelV1, ModelV2};
@@ -116,13 +116,10 @@ impl Model {
         self.pipeline.selector.strangeness(features)
     }
 
-    /// The runs that it was trained on, for an online learner to start from.
-    pub(crate) fn experiences(&self) -> Result<(Vec<Experience>, Likeness), Error> {
-        let (mut experiences, likeness) =
-            self.pipeline.selector.experiences().ok_or_else(|| self.needs_default("seed online learning"))?;
-        let attempts = experiences.iter_mut().flat_map(|experience| &mut experience.attempts);
-        attempts.for_each(|attempt| attempt.algorithm = self.pipeline.kept[attempt.algorithm]);
-        Ok((experiences, likeness))
+    /// The instances that it was trained on, and the algorithms whose runtimes they have.
+    pub(crate) fn precedents(&self) -> Result<(Vec<Precedent>, &[usize]), Error> {
+        let precedents = self.pipeline.selector.precedents();
+        Ok((precedents.ok_or_else(|| self.needs_default("seed online learning"))?, &self.pipeline.kept))
     }
 
     fn needs_default(&self, purpose: &str) -> Error {

@@ -8,7 +8,7 @@ use crate::method::Trained;
 use crate::registry::BuiltinSelector;
 use crate::schedule::presolver;
 use crate::training::Training;
-use crate::{Error, targets};
+use crate::{Error, completed, targets};
 
 pub struct Pipeline {
     /// The algorithms that `presolver` and `selector` know, which they number by their place here.
@@ -30,6 +30,7 @@ impl Pipeline {
         if data.is_empty() || data.algorithms.is_empty() {
             return Err(solvefolio_scenario::Error::Unusable("there is no run to learn from".into()).into());
         }
+        let data = &*completed(data, training.seed)?;
         let all = data.algorithms.len();
         let kept = config.keep.map_or_else(
             || (0..all).collect(),

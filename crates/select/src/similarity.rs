@@ -1,9 +1,9 @@
 //! Which training instances are like a new one, as judged by a forest that has learned what separates the algorithms.
 
 use ndarray::{Array1, Array2, ArrayView2, Axis, concatenate};
-use serde::{Deserialize, Serialize};
+use rayon::prelude::*;
 use solvefolio_learn::{ForestSettings, Inputs, NeighbourForest, OutOfBag, Point, Sampling, Splits};
-use solvefolio_scenario::{Dataset, Objective};
+use solvefolio_scenario::{Dataset, Objective, Observations};
 
 use crate::schedule::{Weighted, thin, uniform};
 use crate::stored::SimilarityV1;
@@ -19,7 +19,6 @@ const CENTRING: f64 = 0.8;
 /// The weight that goes to all training instances alike is spread over at most this many instances.
 const PRIOR_ROWS: usize = 512;
 
-#[derive(Clone, Serialize, Deserialize)]
 pub struct Similarity {
     forest: NeighbourForest,
     rows: usize,
@@ -61,16 +60,21 @@ impl Similarity {
         self.forest.neighbours(point)
     }
 
-    /// About `most` training instances that stand for `point`.
-    pub fn weights(&self, point: &Point, most: usize) -> Weighted {
-        thin(self.shrunk(self.neighbours(point)), most)
+    /// How many training instances it knows.
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// The training instances that stand for `point`.
+    pub fn weights(&self, point: &Point) -> Weighted {
+        self.shrunk(self.neighbours(point))
     }
 
     /// The same for a training instance, as if it were new.
-    pub fn weights_out_of_bag(&self, out_of_bag: &OutOfBag, row: usize, most: usize) -> Weighted {
+    pub fn weights_out_of_bag(&self, out_of_bag: &OutOfBag, row: usize) -> Weighted {
         let mut rows = self.shrunk(self.forest.neighbours_out_of_bag(out_of_bag, row));
         rows.retain(|&(other, _)| other as usize != row || self.rows == 1);
-        thin(rows, most)
+        rows
     }
 
     fn shrunk(&self, mut rows: Weighted) -> Weighted {
@@ -86,6 +90,41 @@ impl Similarity {
     }
 }
 
+/// A small forest that is quick to fit, for judging training instances out of bag.
+pub fn quick_forest(inputs: &Inputs, targets: ArrayView2<f64>, seed: u64) -> (NeighbourForest, OutOfBag) {
+    let settings = ForestSettings {
+        trees: 48,
+        feature_share: feature_share(inputs, 0.5),
+        min_leaf: 2,
+        splits: Splits::Random,
+        sampling: Sampling::Share(0.5),
+        ..Default::default()
+    };
+    NeighbourForest::fit(inputs, targets, &settings, seed)
+}
+
+/// A quick forest on [`targets`], and for each row a few others like it. `weights` say how much each row counts.
+pub fn among_rows(
+    inputs: &Inputs,
+    targets: &Array2<f64>,
+    weights: &[f32],
+    seed: u64,
+) -> (NeighbourForest, Vec<Weighted>) {
+    const FEW: usize = 32;
+    let (forest, out_of_bag) = quick_forest(inputs, targets.view(), seed);
+    let similar = |row| thin(reweighted(forest.neighbours_out_of_bag(&out_of_bag, row), weights), FEW);
+    let similar = (0..inputs.len()).into_par_iter().map(similar).collect();
+    (forest, similar)
+}
+
+/// `rows` with each weight multiplied by its row's factor, to a sum of 1.
+pub fn reweighted(mut rows: Weighted, factors: &[f32]) -> Weighted {
+    rows.iter_mut().for_each(|(row, weight)| *weight *= factors[*row as usize]);
+    let total: f32 = rows.iter().map(|(_, weight)| weight).sum();
+    rows.iter_mut().for_each(|(_, weight)| *weight /= total);
+    rows
+}
+
 /// `share`, within bounds on the count: trying 16 features costs no more than one, and over 128 find nothing better.
 pub fn feature_share(inputs: &Inputs, share: f64) -> f64 {
     let width = inputs.width().max(1) as f64;
@@ -94,27 +133,28 @@ pub fn feature_share(inputs: &Inputs, share: f64) -> f64 {
 
 /// What similar instances should agree in: how each algorithm does against the others, and a little in hardness.
 pub fn targets(data: &Dataset) -> Array2<f64> {
-    let best = data.virtual_best().insert_axis(Axis(1));
-    let Some(cutoff) = data.objective.cutoff() else {
-        // A measure has no natural unit, so regret is taken relative to that of the single best.
-        let regret = &data.loss - &best;
-        let unit =
-            regret.sum_axis(Axis(0)).fold(f64::MAX, |least, &total| least.min(total)) / data.len() as f64;
-        let closeness = regret.mapv(|regret| if regret > 0.0 { unit / (regret + unit) } else { 1.0 });
-        return centred(&closeness, 1.0) * wins(&closeness);
-    };
-    let timeouts = data.loss.mapv(|loss| f64::from(!data.objective.solves(loss)));
-    let log = |loss: f64| 1.5 * libm::log(loss / cutoff + INSTANT) / -libm::log(INSTANT);
+    if data.objective.cutoff().is_some() {
+        return runtime_targets(data.runs(), data.objective);
+    }
+    // A measure has no natural unit, so regret is taken relative to that of the single best.
+    let regret = &data.loss - &data.virtual_best().insert_axis(Axis(1));
+    let unit = regret.sum_axis(Axis(0)).fold(f64::MAX, |least, &total| least.min(total)) / data.len() as f64;
+    let closeness = regret.mapv(|regret| if regret > 0.0 { unit / (regret + unit) } else { 1.0 });
+    centred(&closeness, 1.0) * wins(&closeness)
+}
+
+/// The [`targets`] of complete `runs` with a runtime `objective`: the timeouts, then the logarithms of the times.
+pub fn runtime_targets(runs: &Observations, objective: Objective) -> Array2<f64> {
+    let cutoff = objective.cutoff().unwrap_or(1.0);
+    let log = |seconds: f64| 1.5 * libm::log(seconds / cutoff + INSTANT) / -libm::log(INSTANT);
     let at_cutoff = log(cutoff);
-    let logs = data.loss.mapv(|loss| if loss < cutoff { log(loss) } else { at_cutoff });
     let slack = 10.0 * INSTANT * cutoff;
-    let relevance = wins(&((best + slack) / (&data.loss + slack))).sqrt();
-    let targets = concatenate![
-        Axis(1),
-        centred(&timeouts, CENTRING) * &relevance,
-        centred(&logs, CENTRING) * &relevance
-    ];
-    targets.as_standard_layout().into_owned()
+    let loss = runs.means(|run| run.solution().unwrap_or(objective.unsolved())) + slack;
+    let best = loss.fold_axis(Axis(1), f64::INFINITY, |best, &loss| best.min(loss)).insert_axis(Axis(1));
+    let relevance = wins(&(best / loss)).sqrt();
+    let timeouts = centred(&runs.means(|run| f64::from(run.solution().is_none())), CENTRING) * &relevance;
+    let logs = centred(&runs.means(|run| run.solution().map_or(at_cutoff, log)), CENTRING) * &relevance;
+    concatenate![Axis(1), timeouts, logs].as_standard_layout().into_owned()
 }
 
 fn centred(values: &Array2<f64>, share: f64) -> Array2<f64> {

@@ -1,10 +1,12 @@
 //! Replaying a scenario as a stream of instances.
 
+use rand::Rng as _;
 use rand::seq::SliceRandom;
-use solvefolio_scenario::{Dataset, Losses, Plan, Step};
+use solvefolio_scenario::{Dataset, Losses, Plan, Slot, Step};
 
-use super::{Attempt, Experience, Online};
-use crate::{Error, Progress};
+use super::experience::{Attempt, Experience};
+use super::learner::Online;
+use crate::{Error, Progress, completed};
 
 /// What a learner did on a stream. `plans` and `losses` are by row of the dataset.
 #[derive(Clone, Debug)]
@@ -49,23 +51,26 @@ pub fn replay(
     progress: Progress,
 ) -> Result<Stream, Error> {
     let mut plans = vec![Plan::default(); data.len()];
+    let mut rng = solvefolio_learn::rng(!learner.seed, 0);
     for &row in &order {
         plans[row] = data.instances.plan(row, learner, data.resources(1));
-        learner.update(experience(data, row, &plans[row].cores[0]))?;
+        learner.update(experience(data, row, &plans[row].cores[0], rng.r#gen()))?;
         if progress().is_break() {
             return Err(Error::Interrupted);
         }
     }
-    let losses = Losses::against(data, &plans, &vec![data.single_best(0..data.len()); data.len()]);
+    let single_best = completed(data, learner.seed)?.single_best(0..data.len());
+    let losses = Losses::against(data, &plans, &vec![single_best; data.len()]);
     Ok(Stream { order, plans, losses })
 }
 
-/// What following `steps` shows of the instance in `row`, and nothing more.
-fn experience(data: &Dataset, row: usize, steps: &[Step]) -> Experience {
+/// What following `steps` shows of the instance in `row` under the repetitions at `position`, and nothing more.
+fn experience(data: &Dataset, row: usize, steps: &[Step], position: f64) -> Experience {
     let schema = &data.instances.schema;
-    let (features, costs) = (vec![f64::NAN; schema.features.len()], vec![0.0; schema.steps.len()]);
+    let features = vec![f64::NAN; schema.features.len()];
+    let costs = vec![0.0; schema.steps.len()];
     let mut seen = Experience { features, costs, attempts: Vec::new() };
-    for (step, seconds, solved) in data.trace(row, steps, 0.0) {
+    for (step, seconds, solved) in data.trace(row, steps, position) {
         match step {
             Step::Features(step) => {
                 seen.costs[step] = seconds;
@@ -74,7 +79,15 @@ fn experience(data: &Dataset, row: usize, steps: &[Step]) -> Experience {
                     .iter()
                     .for_each(|&f| seen.features[f] = data.instances.values[[row, f]]);
             }
-            Step::Run(slot) => seen.attempts.push(Attempt { algorithm: slot.algorithm, seconds, solved }),
+            Step::Run(Slot { algorithm, .. }) => {
+                let recorded = data.runs().at(row, algorithm, position);
+                if recorded.is_open(data.objective.cutoff()) && recorded.value() < seconds {
+                    // How the run would have gone on is unknown.
+                    seen.attempts.push(Attempt { algorithm, seconds: recorded.value(), solved: false });
+                } else {
+                    seen.attempts.push(Attempt { algorithm, seconds, solved });
+                }
+            }
         }
     }
     seen

@@ -20,7 +20,7 @@ pub struct Featureless {
 
 impl Featureless {
     pub fn fit(data: &Dataset, blur: Option<f64>, cores: usize) -> Self {
-        let runtimes = Runtimes::new(data.loss.view(), data.objective, blur.unwrap_or(STATIC_BLUR));
+        let runtimes = Runtimes::of(data, blur.unwrap_or(STATIC_BLUR));
         let mut belief = Belief::new(&runtimes, &runtimes.prior(), runtimes.cutoff);
         belief.starts = STARTS;
         Self {
@@ -31,8 +31,7 @@ impl Featureless {
     }
 
     pub fn fits(&self, shape: Shape) -> bool {
-        self.runtimes.rows_for(shape).is_some()
-            && self.schedules.iter().all(|schedule| shape.is_schedule(schedule))
+        self.runtimes.fits(shape, 1) && self.schedules.iter().all(|schedule| shape.is_schedule(schedule))
     }
 
     pub fn decide(&self, seen: &Observation) -> Decision {

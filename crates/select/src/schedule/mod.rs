@@ -7,12 +7,13 @@ mod search;
 #[cfg(test)]
 mod tests;
 
-use ndarray::{ArrayView1, Axis};
+use itertools::iproduct;
+use ndarray::Axis;
 use solvefolio_scenario::{Dataset, Decision, Observation, Schedule};
 
 pub use self::belief::Belief;
 pub use self::featureless::Featureless;
-pub use self::runtimes::{Runtimes, Weighted, thin, uniform};
+pub use self::runtimes::{Runtimes, Weighted, most_draws, thin, uniform};
 pub use self::search::SHARES;
 
 /// The blur of runtimes that stand for those of a similar instance.
@@ -28,19 +29,25 @@ const PRESOLVE_SHARE: f64 = 0.05;
 /// A short schedule to put before any selector. It is judged as if the default features and then the
 /// single best algorithm came after it.
 pub fn presolver(data: &Dataset) -> Schedule {
-    let features =
+    let costs =
         data.instances.costs.select(Axis(1), &data.instances.schema.default_steps()).sum_axis(Axis(1));
-    let after = features + data.loss.column(data.single_best(0..data.len()));
-    presolver_before(data, after.view(), PRESOLVE_SHARE)
+    let single_best = data.single_best(0..data.len());
+    let after = |row, position| Some(costs[row] + data.runs().at(row, single_best, position).solution()?);
+    presolver_before(data, after, PRESOLVE_SHARE)
 }
 
-/// The schedule of at most `share` of the cutoff that does best before a selector with the losses `after`.
-pub fn presolver_before(data: &Dataset, after: ArrayView1<f64>, share: f64) -> Schedule {
+/// The schedule of at most `share` of the cutoff that does best before a selector. `after` gives that selector's
+/// time in a row, under the repetitions at a position, unless it fails.
+pub fn presolver_before(data: &Dataset, after: impl Fn(usize, f64) -> Option<f64>, share: f64) -> Schedule {
     let Some(cutoff) = data.objective.cutoff() else { return Schedule::new() };
-    let loss = ndarray::concatenate![Axis(1), data.loss, after.insert_axis(Axis(1))];
-    let runtimes = Runtimes::new(loss.view(), data.objective, STATIC_BLUR);
+    let algorithms = data.algorithms.len();
+    let runtimes = iproduct!(0..data.len(), runtimes::positions(data)).flat_map(|(row, position)| {
+        let own = (0..algorithms).map(move |algorithm| data.runs().at(row, algorithm, position).solution());
+        own.chain([after(row, position).filter(|&seconds| seconds <= cutoff)])
+    });
+    let runtimes = Runtimes::new(runtimes, algorithms + 1, data.objective, STATIC_BLUR);
     let belief = Belief::new(&runtimes, &runtimes.prior(), cutoff);
-    belief.best_before(data.algorithms.len(), share)
+    belief.best_before(algorithms, share)
 }
 
 /// Runs `presolver` on the first core, if nothing has been tried yet.

@@ -3,8 +3,8 @@
 //! A recorded runtime r stands for a log-logistic distribution with median r, under which a run outlasts a
 //! budget b with chance 1 / (1 + (b/r)^shape). That takes one division, where a log-normal takes an integral.
 
-use ndarray::ArrayView2;
-use solvefolio_scenario::Objective;
+use itertools::iproduct;
+use solvefolio_scenario::{Dataset, Objective};
 
 use crate::shape::Shape;
 use crate::stored::{RuntimesV1, StretchV1};
@@ -26,7 +26,7 @@ pub type Weighted = Vec<(u32, f32)>;
 
 #[derive(Clone)]
 pub struct Runtimes {
-    /// For each instance and then algorithm, r in cutoffs and r^-shape.
+    /// For each row and then algorithm, r in cutoffs and r^-shape. An instance has one row for each draw of its runs.
     cells: Vec<[f32; 2]>,
     pub algorithms: usize,
     pub shape: f64,
@@ -46,20 +46,34 @@ pub struct Stretch {
 }
 
 impl Runtimes {
-    /// `blur` is the standard deviation of the logarithm of a runtime.
-    pub fn new(loss: ArrayView2<f64>, objective: Objective, blur: f64) -> Self {
+    /// Those of complete `data`, with a draw for each repetition. A quality measure has none.
+    pub fn of(data: &Dataset, blur: f64) -> Self {
+        let instances = data.objective.cutoff().map_or(0, |_| data.len());
+        let cells = iproduct!(0..instances, positions(data), 0..data.algorithms.len());
+        let runtimes =
+            cells.map(|(row, position, algorithm)| data.runs().at(row, algorithm, position).solution());
+        Self::new(runtimes, data.algorithms.len(), data.objective, blur)
+    }
+
+    /// From rows of runtimes, none for a failure. `blur` is the standard deviation of the logarithm of a runtime.
+    pub fn new(
+        runtimes: impl IntoIterator<Item = Option<f64>>,
+        algorithms: usize,
+        objective: Objective,
+        blur: f64,
+    ) -> Self {
         let cutoff = objective.cutoff().unwrap_or(1.0);
         let shape = std::f64::consts::PI / 3f64.sqrt() / blur;
 
         let of_time = |time: f64| [time as f32, libm::powf(time as f32, -shape as f32)];
         let timeout = of_time(CENSORED);
-        let cell = |&loss: &f64| {
-            if objective.solves(loss) { of_time((loss / cutoff).max(SHORTEST)) } else { timeout }
+        let cell = |runtime: Option<f64>| {
+            runtime.map_or(timeout, |seconds| of_time((seconds / cutoff).max(SHORTEST)))
         };
         let penalty = objective.unsolved() / cutoff;
         Self {
-            cells: loss.iter().map(cell).collect(),
-            algorithms: loss.ncols(),
+            cells: runtimes.into_iter().map(cell).collect(),
+            algorithms,
             shape,
             cutoff,
             penalty,
@@ -75,12 +89,31 @@ impl Runtimes {
         self
     }
 
-    /// How many training instances it has, if it fits `shape`.
-    pub fn rows_for(&self, shape: Shape) -> Option<usize> {
-        let fits = self.algorithms == shape.algorithms
+    /// Whether it fits `shape`, with equally many rows for each of so many `instances`.
+    pub fn fits(&self, shape: Shape, instances: usize) -> bool {
+        self.algorithms == shape.algorithms
             && Some(self.cutoff) == shape.objective.cutoff()
-            && (1..=STRETCHES.len()).contains(&self.stretches.len());
-        fits.then(|| self.cells.len() / self.algorithms).filter(|&rows| rows > 0)
+            && (1..=STRETCHES.len()).contains(&self.stretches.len())
+            && self.rows() > 0
+            && self.rows().is_multiple_of(instances)
+    }
+
+    pub fn rows(&self) -> usize {
+        self.cells.len() / self.algorithms
+    }
+
+    /// About `most` rows that stand for the weighted `similar` ones among all `instances`.
+    pub fn rows_like(&self, similar: &[(u32, f32)], instances: usize, most: usize) -> Weighted {
+        let draws = (self.rows() / instances) as u32;
+        let rows = iproduct!(similar, 0..draws)
+            .map(|(&(row, weight), draw)| (row * draws + draw, weight / draws as f32));
+        thin(rows.collect(), most)
+    }
+
+    /// The runtime of `algorithm` in `row`, unless it fails.
+    pub fn seconds(&self, row: u32, algorithm: usize) -> Option<f64> {
+        let [time, _] = self.row(row)[algorithm];
+        (time <= 1.0).then(|| f64::from(time) * self.cutoff)
     }
 
     pub fn row(&self, row: u32) -> &[[f32; 2]] {
@@ -89,8 +122,19 @@ impl Runtimes {
 
     /// The belief that an instance is like any of the training instances.
     pub fn prior(&self) -> Weighted {
-        uniform(self.cells.len() / self.algorithms, PRIOR_ROWS)
+        uniform(self.rows(), PRIOR_ROWS)
     }
+}
+
+/// The most draws of each run that are kept for `data`: fewer for a large table, in which neighbours make up for them.
+pub fn most_draws(data: &Dataset) -> usize {
+    (4_000_000 / data.loss.len().max(1)).clamp(2, 16)
+}
+
+/// Where the draws of an instance lie among its repetitions, from 0 to 1.
+pub fn positions(data: &Dataset) -> impl Iterator<Item = f64> + Clone {
+    let draws = data.runs().most_repetitions().clamp(1, most_draws(data));
+    (0..draws).map(move |draw| (draw as f64 + 0.5) / draws as f64)
 }
 
 /// At most `most` evenly spaced ones of `rows` rows, with equal weights that sum to 1.

@@ -10,7 +10,12 @@ use super::*;
 const OBJECTIVE: Objective = Objective::Runtime { cutoff: 100.0, penalty: 10.0 };
 
 fn belief(loss: &Array2<f64>) -> Belief {
-    let runtimes = Runtimes::new(loss.view(), OBJECTIVE, STATIC_BLUR);
+    let runtimes = Runtimes::new(
+        loss.iter().map(|&loss| (loss < 100.0).then_some(loss)),
+        loss.ncols(),
+        OBJECTIVE,
+        STATIC_BLUR,
+    );
     Belief::new(&runtimes, &runtimes.prior(), 100.0)
 }
 

@@ -35,12 +35,7 @@ impl Method for Sequential {
 
     fn fit(training: &Training) -> Result<Self, Error> {
         let (view, inputs) = View::fit(training)?;
-        let runtimes = Runtimes::new(
-            training.data.loss.view(),
-            training.data.objective,
-            training.config.blur.unwrap_or(BLUR),
-        )
-        .stretched();
+        let runtimes = Runtimes::of(training.data, training.config.blur.unwrap_or(BLUR)).stretched();
         Ok(Self {
             view,
             similarity: Similarity::fit(training, &inputs, similarity::targets(training.data).view()).0,
@@ -50,7 +45,8 @@ impl Method for Sequential {
 
     fn fits(&self, shape: Shape) -> bool {
         self.view.width_for(shape).is_some()
-            && self.runtimes.rows_for(shape).is_some_and(|rows| self.similarity.fits(rows))
+            && self.similarity.fits(self.similarity.rows())
+            && self.runtimes.fits(shape, self.similarity.rows())
     }
 
     fn steps(&self) -> Vec<usize> {
@@ -61,7 +57,9 @@ impl Method for Sequential {
 impl Policy for Sequential {
     fn decide(&self, seen: &Observation) -> Decision {
         self.view.decide(seen, |point| {
-            let belief = Belief::seen(&self.runtimes, &self.similarity.weights(&point, BELIEF_ROWS), seen);
+            let similar = self.similarity.weights(&point);
+            let rows = self.runtimes.rows_like(&similar, self.similarity.rows(), BELIEF_ROWS);
+            let belief = Belief::seen(&self.runtimes, &rows, seen);
             if seen.cores() > 1 || seen.failed().len() >= MOST_RUNS {
                 return Decision::Run(belief.schedules_for(seen));
             }

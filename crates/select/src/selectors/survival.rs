@@ -36,21 +36,25 @@ impl Scorer for Survival {
     type Stored<'a> = SurvivalV1<'a>;
 
     fn fit(training: &Training, inputs: &Inputs) -> Result<Self, Error> {
-        let (loss, objective) = (&training.data.loss, training.data.objective);
+        let runs = training.data.runs();
+        let objective = training.data.objective;
         let cutoff = objective.cutoff().unwrap_or(1.0);
         let settings = training
             .config
             .model_settings()
             .forest(ForestSettings { min_leaf: 3, ..ForestSettings::for_classes(inputs) });
         let fit = |algorithm: usize| {
-            let outlasts = Array2::from_shape_fn((loss.nrows(), TIMES.len()), |(row, time)| {
-                let loss = loss[[row, algorithm]];
-                f64::from(loss > TIMES[time] * cutoff || !objective.solves(loss))
+            let outlasts = Array2::from_shape_fn((inputs.len(), TIMES.len()), |(row, time)| {
+                let repetitions = runs.of(row, algorithm);
+                let count = repetitions.len() as f64;
+                let limit = TIMES[time] * cutoff;
+                repetitions.filter(|run| run.solution().is_none_or(|seconds| seconds > limit)).count() as f64
+                    / count
             });
             Forest::fit(inputs, outlasts.view(), None, &settings, derive_seed(training.seed, algorithm))
         };
         Ok(Self {
-            curves: (0..loss.ncols()).into_par_iter().map(fit).collect(),
+            curves: (0..runs.dim().1).into_par_iter().map(fit).collect(),
             penalty: objective.unsolved() / cutoff,
         })
     }

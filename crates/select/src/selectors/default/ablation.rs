@@ -16,7 +16,7 @@ pub enum Part {
     #[strum(to_string = "choosing feature steps")]
     StepChoice,
     /// Without it, every instance pays for all chosen steps.
-    #[strum(to_string = "dear steps only in doubt")]
+    #[strum(to_string = "expensive steps only in doubt")]
     Levels,
     /// Without it, features come first.
     #[strum(to_string = "the pre-solver")]

@@ -4,12 +4,11 @@ use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
 use itertools::Itertools;
-use ndarray::{Array2, Axis};
+use ndarray::Array2;
 use solvefolio_learn::stored::StoredForm;
 use solvefolio_scenario::{Dataset, Objective};
 
 use super::stored::MemoryV1;
-use crate::online::{Attempt, Experience};
 use crate::shape::Shape;
 use crate::{Forecast, Neighbour, targets};
 
@@ -66,28 +65,22 @@ impl Memory {
         targets::ascending(&targets::weighted_mean(&self.loss, rows).to_vec())
     }
 
-    pub fn forecasts(&self, rows: &[(u32, f32)]) -> Vec<Forecast> {
-        let total: f32 = rows.iter().map(|(_, weight)| weight).sum();
-        let loss = self.loss.select(Axis(0), &rows.iter().map(|&(row, _)| row as usize).collect_vec());
-        let forecast = |algorithm: usize| {
-            let losses = loss
-                .column(algorithm)
-                .into_iter()
-                .zip(rows)
-                .map(|(&loss, (_, weight))| (loss, weight / total));
-            let maximize = self.objective == Objective::Quality { maximize: true };
-            let values = losses.map(|(loss, weight)| (if maximize { -loss } else { loss }, weight));
-            let sorted = values.sorted_unstable_by(|a, b| a.0.total_cmp(&b.0)).collect_vec();
-            let [low, median, high] = [0.1, 0.5, 0.9].map(|mut share| {
-                let reached = sorted.iter().find(|(_, weight)| {
-                    share -= weight;
-                    share <= 0.0
-                });
-                reached.map(|(value, _)| *value).filter(|&value| self.objective.solves(value))
+    /// The percentiles of an algorithm's weighted `results`: its runtimes or losses, none for a failure.
+    pub fn forecast(&self, algorithm: usize, mut results: Vec<(Option<f64>, f32)>) -> Forecast {
+        if self.objective == (Objective::Quality { maximize: true }) {
+            results.iter_mut().for_each(|(result, _)| *result = result.map(|loss| -loss));
+        }
+        results
+            .sort_unstable_by(|a, b| a.0.unwrap_or(f64::INFINITY).total_cmp(&b.0.unwrap_or(f64::INFINITY)));
+        let total: f32 = results.iter().map(|(_, weight)| weight).sum();
+        let [low, median, high] = [0.1, 0.5, 0.9].map(|mut share| {
+            let reached = results.iter().find(|(_, weight)| {
+                share -= weight / total;
+                share <= 0.0
             });
-            Forecast { algorithm: self.algorithms[algorithm].clone(), low, median, high }
-        };
-        self.ranking(rows).into_iter().map(forecast).collect()
+            reached?.0
+        });
+        Forecast { algorithm: self.algorithms[algorithm].clone(), low, median, high }
     }
 
     pub fn most_similar(&self, neighbours: &[(u32, f32)]) -> Vec<Neighbour> {
@@ -99,8 +92,12 @@ impl Memory {
         heaviest.map(named).collect()
     }
 
-    /// Whether `features` lie far outside those of training, or are all missing where training had some.
     pub fn is_unfamiliar(&self, features: &[f64]) -> bool {
+        self.strangeness(features) >= STRANGE_SHARE
+    }
+
+    /// The share of `features` that lie far outside those of training; 1 if all are missing where training had some.
+    pub fn strangeness(&self, features: &[f64]) -> f64 {
         let usual = |(_, values): &(usize, Vec<f32>)| {
             let (low, high) =
                 values.iter().fold((f32::MAX, f32::MIN), |(low, high), &v| (low.min(v), high.max(v)));
@@ -111,29 +108,18 @@ impl Memory {
         let usual = self.usual.get_or_init(|| self.features.iter().map(usual).collect());
         let known = values.zip(usual).filter(|(value, _)| !value.is_nan()).collect_vec();
         if known.is_empty() {
-            return !self.features.is_empty()
-                && !(0..self.instances.len())
-                    .any(|row| self.features.iter().all(|(_, values)| values[row].is_nan()));
+            let has_some = |row: usize| self.features.iter().any(|(_, values)| !values[row].is_nan());
+            return f64::from((0..self.instances.len()).all(has_some));
         }
         let strange = known.iter().filter(|(value, usual)| !usual.contains(value));
-        strange.count() as f64 >= STRANGE_SHARE * known.len() as f64
+        strange.count() as f64 / known.len() as f64
     }
 
-    /// The training runs, as an online learner would have seen them had it run everything.
-    pub fn experiences(&self) -> Vec<Experience> {
-        let cutoff = self.objective.cutoff().unwrap_or(f64::INFINITY);
-        let experience = |row: usize| {
-            let mut features = vec![f64::NAN; self.widths.0];
-            self.features.iter().for_each(|(feature, values)| features[*feature] = values[row].into());
-            let attempt = |(algorithm, &loss): (usize, &f64)| Attempt {
-                algorithm,
-                seconds: loss.min(cutoff).max(0.0),
-                solved: self.objective.solves(loss),
-            };
-            let attempts = self.loss.row(row).iter().enumerate().map(attempt).collect();
-            Experience { features, costs: vec![0.0; self.widths.1], attempts }
-        };
-        (0..self.instances.len()).map(experience).collect()
+    /// A training instance's features in the columns of the schema, NaN where they are not in use.
+    pub fn features_of(&self, row: usize) -> Vec<f64> {
+        let mut features = vec![f64::NAN; self.widths.0];
+        self.features.iter().for_each(|(feature, values)| features[*feature] = values[row].into());
+        features
     }
 }
 

@@ -6,19 +6,19 @@ mod steps;
 mod stored;
 
 use itertools::Itertools;
-use ndarray::{Array1, s};
 use rayon::prelude::*;
 use solvefolio_learn::OutOfBag;
-use solvefolio_scenario::{Dataset, Decision, Observation, Plan, Policy, Schedule, Step};
+use solvefolio_scenario::{Dataset, Decision, Observation, Plan, Played, Policy, Schedule, Step};
 
 pub use self::ablation::{Ablated, Part};
 use self::memory::Memory;
 use self::steps::Choice;
 use self::stored::{AdaptiveV1, LevelV1};
 use crate::about::nothing;
-use crate::method::Method;
-use crate::online::{Experience, Likeness};
-use crate::schedule::{BELIEF_ROWS, BLUR, Belief, Runtimes, before_features, presolver_before, uniform};
+use crate::method::{Method, Precedent};
+use crate::schedule::{
+    BELIEF_ROWS, BLUR, Belief, Runtimes, before_features, presolver_before, thin, uniform,
+};
 use crate::shape::Shape;
 use crate::similarity::{self, Similarity};
 use crate::training::Training;
@@ -62,8 +62,8 @@ impl Method for Adaptive {
 
     type Stored<'a> = AdaptiveV1<'a>;
 
-    fn fit(job: &Training) -> Result<Self, Error> {
-        Self::fit_without(job, None)
+    fn fit(training: &Training) -> Result<Self, Error> {
+        Self::fit_without(training, None)
     }
 
     fn fits(&self, shape: Shape) -> bool {
@@ -75,7 +75,7 @@ impl Method for Adaptive {
             && shape.is_schedule(&self.presolver)
             && !self.levels.is_empty()
             && self.levels.iter().all(fits)
-            && (shape.objective.cutoff().is_none() || self.runtimes.rows_for(shape) == Some(rows))
+            && (shape.objective.cutoff().is_none() || self.runtimes.fits(shape, rows))
     }
 
     fn steps(&self) -> Vec<usize> {
@@ -88,47 +88,76 @@ impl Method for Adaptive {
         };
         let Level { view, similarity, .. } = self.levels.iter().rfind(paid)?;
         let point = view.encode(features);
-        let rows = similarity.weights(&point, usize::MAX);
-        let chance = self
-            .memory
-            .objective
-            .cutoff()
-            .map(|cutoff| Belief::new(&self.runtimes, &rows, cutoff).chance(plan));
+        let mut rows = similarity.weights(&point);
+        let ranking = self.memory.ranking(&rows);
+        let mut chance = None;
+        if let Some(cutoff) = self.memory.objective.cutoff() {
+            rows = self.runtimes.rows_like(&rows, similarity.rows(), usize::MAX);
+            chance = Some(Belief::new(&self.runtimes, &rows, cutoff).chance(plan));
+        }
+        let forecast = |algorithm| {
+            let results = rows.iter().map(|&(row, weight)| (self.result(row, algorithm), weight));
+            self.memory.forecast(algorithm, results.collect())
+        };
         Some(Explanation {
             chance,
-            algorithms: self.memory.forecasts(&rows),
+            algorithms: ranking.into_iter().map(forecast).collect(),
             similar: self.memory.most_similar(&similarity.neighbours(&point)),
             unfamiliar: self.memory.is_unfamiliar(features),
         })
     }
 
-    fn experiences(&self) -> Option<(Vec<Experience>, Likeness)> {
-        let Level { view, similarity, .. } = self.levels.last()?;
-        Some((self.memory.experiences(), Likeness { view: view.clone(), similarity: similarity.clone() }))
+    fn strangeness(&self, features: &[f64]) -> f64 {
+        self.memory.strangeness(features)
+    }
+
+    fn precedents(&self) -> Option<Vec<Precedent>> {
+        let (instances, algorithms) = self.memory.loss.dim();
+        let precedent = |instance: usize| {
+            // One draw stands for an instance that has several, in turn.
+            let row = (instance * self.draws() + instance % self.draws()) as u32;
+            let runtimes = (0..algorithms).map(|algorithm| self.result(row, algorithm)).collect();
+            Precedent { features: self.memory.features_of(instance), runtimes }
+        };
+        Some((0..instances).map(precedent).collect())
     }
 }
 
 impl Adaptive {
-    fn fit_without(job: &Training, without: Option<Part>) -> Result<Self, Error> {
-        let (data, targets) = (job.data, similarity::targets(job.data));
-        let mut choices = match &job.config.steps {
+    /// How many rows of runtimes each training instance has.
+    fn draws(&self) -> usize {
+        self.memory.objective.cutoff().map_or(1, |_| self.runtimes.rows() / self.memory.loss.nrows())
+    }
+
+    /// The runtime or loss of `algorithm` in one of those rows, unless it fails.
+    fn result(&self, row: u32, algorithm: usize) -> Option<f64> {
+        if self.draws() > 1 {
+            return self.runtimes.seconds(row, algorithm);
+        }
+        // With one row, the mean is the run itself, and more exact.
+        Some(self.memory.loss[[row as usize, algorithm]]).filter(|&loss| self.memory.objective.solves(loss))
+    }
+
+    fn fit_without(training: &Training, without: Option<Part>) -> Result<Self, Error> {
+        let data = training.data;
+        let targets = similarity::targets(data);
+        let mut choices = match &training.config.steps {
             Some(names) => vec![Choice { steps: data.instances.schema.named_steps(names)?, gain: 0.0 }],
-            None => steps::choose(data, targets.view(), job.seed)?,
+            None => steps::choose(data, targets.view(), training.seed)?,
         };
 
         if without == Some(Part::Levels) {
             choices.drain(..choices.len() - 1);
         }
-        // A quality measure is not scheduled.
-        let scheduled = data.loss.slice(s![..data.objective.cutoff().map_or(0, |_| data.len()), ..]);
-        let mut runtimes = Runtimes::new(scheduled, data.objective, job.config.blur.unwrap_or(BLUR));
+        let mut runtimes = Runtimes::of(data, training.config.blur.unwrap_or(BLUR));
         if without != Some(Part::Stretch) {
             runtimes = runtimes.stretched();
         }
-        let (mut levels, mut first_runs) = (Vec::new(), Schedule::new());
+        let mut levels = Vec::new();
+        let mut first_runs = Schedule::new();
         for (index, own) in choices.iter().enumerate() {
-            let (view, inputs) = View::of_steps(job, own.steps.clone())?;
-            let (similarity, out_of_bag) = Similarity::fit(job, &inputs, targets.view());
+            let (view, inputs) = View::of_steps(training, own.steps.clone())?;
+            let (similarity, out_of_bag) = Similarity::fit(training, &inputs, targets.view());
             let next = choices.get(index + 1).unwrap_or(own);
             let prices = (steps::price(data, &next.steps) - steps::price(data, &own.steps)).to_vec();
             levels.push(Level { view, similarity, gain: own.gain, prices });
@@ -151,23 +180,22 @@ fn presolver(data: &Dataset, level: &Level, out_of_bag: &OutOfBag, runtimes: &Ru
     let rows = uniform(data.len(), PRESOLVER_ROWS).iter().map(|&(row, _)| row as usize).collect_vec();
     let algorithms = (0..data.algorithms.len()).collect_vec();
     let best = data.virtual_best();
-    let loss = |&row: &usize| {
-        let mut belief = Belief::new(
-            runtimes,
-            &level.similarity.weights_out_of_bag(out_of_bag, row, TRIAL_ROWS),
-            runtimes.cutoff,
-        );
+    let time_taken = |&row: &usize| {
+        let similar = level.similarity.weights_out_of_bag(out_of_bag, row);
+        let mut belief =
+            Belief::new(runtimes, &runtimes.rows_like(&similar, data.len(), TRIAL_ROWS), runtimes.cutoff);
         let cost = level.view.steps.iter().map(|&step| data.instances.costs[[row, step]]).sum();
         belief.spend(cost);
         let runs = belief.best_schedules(&algorithms, 1).into_iter().flatten().map(Step::Run);
-        let steps = level.view.steps.iter().copied().map(Step::Features).chain(runs).collect_vec();
+        let plan =
+            Plan { cores: vec![level.view.steps.iter().copied().map(Step::Features).chain(runs).collect()] };
         // A pre-solver fitted to the selector's few timeouts would only remember them, so it competes on time alone.
-        Some(data.play(row, &Plan { cores: vec![steps] }))
-            .filter(|&loss| data.objective.solves(loss))
-            .unwrap_or(cost + best[row])
+        let time =
+            |played: Played| played.weight * if played.solved { played.loss } else { cost + best[row] };
+        data.plays(row, &plan).map(time).sum()
     };
-    let after = Array1::from_vec(rows.par_iter().map(loss).collect());
-    presolver_before(&data.subset(&rows), after.view(), share.min(PRESOLVER_SHARE))
+    let after: Vec<f64> = rows.par_iter().map(time_taken).collect();
+    presolver_before(&data.subset(&rows), |row, _| Some(after[row]), share.min(PRESOLVER_SHARE))
 }
 
 impl Policy for Adaptive {
@@ -178,14 +206,17 @@ impl Policy for Adaptive {
         let index = self.levels.iter().rposition(|level| seen.has_paid(&level.view.steps)).unwrap_or(0);
         let level = &self.levels[index];
         level.view.decide(seen, |point| {
+            let similar = level.similarity.weights(&point);
             if seen.remaining().and(self.memory.objective.cutoff()).is_none() {
-                return seen.run_best(self.memory.ranking(&level.similarity.weights(&point, usize::MAX)));
+                return seen.run_best(self.memory.ranking(&similar));
             }
-            let rows = level.similarity.weights(&point, BELIEF_ROWS);
+            let rows = self.runtimes.rows_like(&similar, level.prices.len(), BELIEF_ROWS);
             let belief = Belief::seen(&self.runtimes, &rows, seen);
             let mut schedules = belief.schedules_for(seen);
-            let price: f64 =
-                rows.iter().map(|&(row, weight)| f64::from(weight) * level.prices[row as usize]).sum();
+            let price: f64 = thin(similar, BELIEF_ROWS)
+                .iter()
+                .map(|&(row, weight)| f64::from(weight) * level.prices[row as usize])
+                .sum();
             if let Some(next) = self.levels.get(index + 1)
                 && CAUTION * level.gain * belief.regret(&schedules[0]) > price
             {

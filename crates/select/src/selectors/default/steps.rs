@@ -6,7 +6,7 @@
 
 use itertools::Itertools;
 use ndarray::{Array1, Array2, ArrayView2, Axis};
-use solvefolio_learn::{ForestSettings, Inputs, NeighbourForest, Sampling, Splits};
+use solvefolio_learn::Inputs;
 use solvefolio_scenario::Dataset;
 
 use crate::{Error, similarity, targets};
@@ -49,8 +49,9 @@ impl Candidate {
     }
 }
 
-/// What computing `steps` adds to the loss on each instance. Time costs more than itself, since it is then
-/// lacking at the cutoff.
+/// What computing `steps` adds to the loss on each instance: their time, and the penalty times the chance that this
+/// time is lacking at the cutoff. Few runs end just before the cutoff, so for a small share of the time that chance
+/// is a twentieth of the share. It rises to 1 as the steps take all the time.
 pub fn price(data: &Dataset, steps: &[usize]) -> Array1<f64> {
     let Some(cutoff) = data.objective.cutoff() else { return Array1::zeros(data.len()) };
     let shares =
@@ -70,14 +71,14 @@ pub fn choose(data: &Dataset, targets: ArrayView2<f64>, seed: u64) -> Result<Vec
     let single_best = targets::mean_loss(data).into_iter().fold(f64::INFINITY, f64::min);
     let gap = single_best - data.virtual_best().mean().unwrap_or(0.0);
     let doubtful = all.iter().copied().filter(|&step| mean_price(&[step]) > NEGLIGIBLE * gap);
-    let dearest_first =
+    let costliest_first =
         doubtful.sorted_by(|&a, &b| mean_price(&[b]).total_cmp(&mean_price(&[a]))).collect_vec();
-    if dearest_first.is_empty() {
+    if costliest_first.is_empty() {
         return Ok(vec![Choice { steps: all, gain: 0.0 }]);
     }
 
     let prune = |mut current: Candidate, strictness: f64| -> Result<Candidate, Error> {
-        for &dropped in &dearest_first {
+        for &dropped in &costliest_first {
             let needs = |step: usize| schema.with_requirements(&[step]).contains(&dropped);
             let rest = current.steps.iter().copied().filter(|&step| !needs(step)).collect_vec();
             if rest.len() < current.steps.len() {
@@ -90,11 +91,11 @@ pub fn choose(data: &Dataset, targets: ArrayView2<f64>, seed: u64) -> Result<Vec
         }
         Ok(current)
     };
-    // A dear step need not pay on average to pay on some instances.
-    let dear = prune(judge.assess(all)?, 0.5)?;
-    let cheap = prune(dear.clone(), 2.0)?;
-    let gain = (dear.value_over(&cheap) / cheap.regret()).max(0.0);
-    let second = (gain > 0.0).then_some(Choice { steps: dear.steps, gain: 0.0 });
+    // An expensive step need not pay on average to pay on some instances.
+    let expensive = prune(judge.assess(all)?, 0.5)?;
+    let cheap = prune(expensive.clone(), 2.0)?;
+    let gain = (expensive.value_over(&cheap) / cheap.regret()).max(0.0);
+    let second = (gain > 0.0).then_some(Choice { steps: expensive.steps, gain: 0.0 });
     Ok([Choice { steps: cheap.steps, gain }].into_iter().chain(second).collect())
 }
 
@@ -109,16 +110,7 @@ impl Judge<'_> {
         let Self { data, targets, seed } = self;
         let inputs =
             Inputs::of_columns(data.instances.values.view(), &data.instances.schema.provided_by(&steps))?;
-        let (splits, sampling) = (Splits::Random, Sampling::Share(0.5));
-        let settings = ForestSettings {
-            trees: 48,
-            feature_share: similarity::feature_share(&inputs, 0.5),
-            min_leaf: 2,
-            splits,
-            sampling,
-            ..Default::default()
-        };
-        let (forest, out_of_bag) = NeighbourForest::fit(&inputs, targets.view(), &settings, *seed);
+        let (forest, out_of_bag) = similarity::quick_forest(&inputs, targets.view(), *seed);
         let (mut error, mut regrets) = (0.0, -data.virtual_best());
         for (row, regret) in regrets.iter_mut().enumerate() {
             let neighbours = forest.neighbours_out_of_bag(&out_of_bag, row);

@@ -1,0 +1,82 @@
+//! The runs that were made, as tallies, and each algorithm's hazard over all of them.
+
+use itertools::iproduct;
+use solvefolio_scenario::Observations;
+
+use super::hazard::{PerSpan, SPANS, Tally, product};
+use crate::schedule::uniform;
+
+/// What holds for all rows alike is learned from about this many pairs of instance and algorithm.
+const SAMPLED_PAIRS: usize = 100_000;
+/// The hazard of all algorithms together starts here, and falls by a factor with each span of which nothing is known.
+const FIRST_HAZARD: f32 = 0.15;
+const DECLINE: f32 = 0.8;
+/// How many successes it takes to move a hazard halfway from its prior: that of all algorithms, and that of one.
+const POOLED_PRIOR: f32 = 3.0;
+const ALGORITHM_PRIOR: f32 = 4.0;
+/// How far an algorithm's successes in one span speak for the next.
+const REACH: f32 = 0.3;
+
+pub struct Record<'a> {
+    pub runs: &'a Observations,
+    pub cutoff: f64,
+    /// How much each row counts, at most 1.
+    pub weights: &'a [f32],
+    /// By row, then algorithm. Repetitions are averaged.
+    tallies: Vec<Tally>,
+}
+
+impl<'a> Record<'a> {
+    pub fn new(runs: &'a Observations, cutoff: f64, weights: &'a [f32]) -> Self {
+        let (rows, algorithms) = runs.dim();
+        let tally = |(row, algorithm)| {
+            let repetitions = runs.of(row, algorithm);
+            let share = 1.0 / repetitions.len() as f32;
+            let mut tally = Tally::default();
+            repetitions.for_each(|observed| tally.add(share, &Tally::of(observed, cutoff)));
+            tally
+        };
+        Self { runs, cutoff, weights, tallies: iproduct!(0..rows, 0..algorithms).map(tally).collect() }
+    }
+
+    pub fn algorithms(&self) -> usize {
+        self.runs.dim().1
+    }
+
+    pub fn row(&self, row: usize) -> &[Tally] {
+        &self.tallies[row * self.algorithms()..][..self.algorithms()]
+    }
+
+    /// Evenly spaced rows: all of them, unless the table is large.
+    pub fn sample(&self) -> Vec<usize> {
+        let rows = uniform(self.weights.len(), (SAMPLED_PAIRS / self.algorithms()).max(100));
+        rows.into_iter().map(|(row, _)| row as usize).collect()
+    }
+
+    /// Each algorithm's tally over all rows, where `ease` multiplies the exposure of a row and algorithm.
+    pub fn totals(&self, ease: impl Fn(usize, usize) -> PerSpan) -> Vec<Tally> {
+        let mut totals = vec![Tally::default(); self.algorithms()];
+        for (row, &weight) in self.weights.iter().enumerate() {
+            for (algorithm, (total, tally)) in totals.iter_mut().zip(self.row(row)).enumerate() {
+                total.add(weight, &tally.under(&ease(row, algorithm)));
+            }
+        }
+        totals
+    }
+
+    /// The hazard of each algorithm with these `totals`, shrunk towards that of all.
+    pub fn baselines(&self, totals: &[Tally]) -> Vec<PerSpan> {
+        let mut all = Tally::default();
+        totals.iter().for_each(|total| all.add(1.0, total));
+        let mut prior = FIRST_HAZARD;
+        let pooled: [f32; SPANS] = std::array::from_fn(|span| {
+            let hazard = (all.successes[span] + POOLED_PRIOR) / (all.exposure[span] + POOLED_PRIOR / prior);
+            prior = DECLINE * hazard;
+            hazard
+        });
+        totals
+            .iter()
+            .map(|total| product(&pooled, &total.under(&pooled).ratio(REACH, ALGORITHM_PRIOR)))
+            .collect()
+    }
+}

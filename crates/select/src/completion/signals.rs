@@ -1,0 +1,147 @@
+//! What the other runs say of one run: those on similar instances, and those of other algorithms on its own.
+//!
+//! No signal of a run depends on that run, so a regression on them learns what they are worth for a run not made.
+
+use std::array::from_fn;
+
+use itertools::Itertools;
+use ndarray::Array2;
+
+use super::hazard::{PerSpan, SPANS, Tally, spans_at};
+use super::record::Record;
+use crate::schedule::Weighted;
+
+pub const SIGNALS: usize = 12;
+
+/// What each signal is worth before any run is seen, in the order of [`Signals::of_row`].
+pub const USUAL_WORTH: [f32; SIGNALS] = [W0, W1, -0.1, W3, W4, W5, 0.2, -0.1, W8, W9, -0.1, 0.15];
+const W0: f32 = -0.3;
+const W1: f32 = 1.2;
+const W3: f32 = -0.4;
+const W4: f32 = 0.3;
+const W5: f32 = 0.6;
+const W8: f32 = 0.0;
+const W9: f32 = 0.5;
+
+/// How far a ratio reaches to other spans: see [`Tally::ratio`].
+const SAME_TIME: f32 = 0.45;
+const ANY_TIME: f32 = 0.95;
+/// The priors of ratios over similar instances, whose weights sum to 1, and over the runs on one instance.
+const SIMILAR_PRIOR: f32 = 0.05;
+const OWN_PRIOR: f32 = 0.3;
+const MOST_PEERS: usize = 10;
+/// The spans from here on decide whether a run times out.
+const LATE: usize = SPANS - 3;
+
+pub struct Signals<'a> {
+    record: &'a Record<'a>,
+    /// Each algorithm's hazard over all instances. Signals are successes against those that it predicts.
+    usual: Vec<PerSpan>,
+    /// For each algorithm, the others that succeed where it does, with weights up to 1.
+    peers: Vec<Weighted>,
+}
+
+impl<'a> Signals<'a> {
+    pub fn new(record: &'a Record<'a>) -> Self {
+        let usual = record.baselines(&record.totals(|_, _| [1.0; SPANS]));
+        Self { peers: peers(record, &usual), record, usual }
+    }
+
+    /// For each algorithm, each signal in each span. `similar` are other rows, with weights that sum to 1.
+    pub fn of_row(&self, row: usize, similar: &Weighted) -> Vec<[PerSpan; SIGNALS]> {
+        let algorithms = self.usual.len();
+        let mut near = vec![Tally::default(); algorithms];
+        for &(other, weight) in similar {
+            near.iter_mut().zip(self.record.row(other as usize)).for_each(|(sum, run)| sum.add(weight, run));
+        }
+        let near = self.expected(&near);
+        let own = self.expected(self.record.row(row));
+        let all_near = sum(near.iter().map(|tally| (tally, 1.0 / algorithms as f32)));
+        let hardness_near = logarithm(all_near.ratio(SAME_TIME, SIMILAR_PRIOR));
+        let all_own = sum(own.iter().map(|tally| (tally, 1.0)));
+        let fastest = self.two_fastest(row);
+
+        let of_algorithm = |algorithm: usize| {
+            let peers = self.peers[algorithm].iter();
+            let peers_own = sum(peers.clone().map(|&(peer, weight)| (&own[peer as usize], weight)));
+            let peers_near = sum(peers.map(|&(peer, weight)| (&near[peer as usize], weight)));
+            let mut others = all_own;
+            others.add(-1.0, &own[algorithm]);
+            let itself_near = logarithm(near[algorithm].ratio(ANY_TIME, SIMILAR_PRIOR));
+            // How many spans each span lies behind the fastest other algorithm; far ahead if there is none.
+            let rival = fastest.iter().find(|(other, _)| *other != algorithm).map_or(f32::MAX, |run| run.1);
+            let behind: PerSpan = from_fn(|span| span as f32 + 0.5 - rival);
+            [
+                [1.0; SPANS],
+                logarithm(near[algorithm].ratio(SAME_TIME, SIMILAR_PRIOR)),
+                itself_near,
+                hardness_near,
+                logarithm(others.ratio(SAME_TIME, OWN_PRIOR)),
+                logarithm(peers_own.ratio(SAME_TIME, OWN_PRIOR)),
+                logarithm(peers_own.ratio(ANY_TIME, OWN_PRIOR)),
+                logarithm(peers_near.ratio(SAME_TIME, 2.0 * SIMILAR_PRIOR)),
+                behind.map(|spans| ((spans - 1.0) / 3.0).clamp(0.0, 2.0)),
+                behind.map(|spans| (spans + 1.0).clamp(0.0, 1.0)),
+                logarithm(others.ratio(ANY_TIME, OWN_PRIOR)),
+                from_fn(|span| if span >= LATE { itself_near[span] } else { 0.0 }),
+            ]
+        };
+        (0..algorithms).map(of_algorithm).collect()
+    }
+
+    fn expected(&self, tallies: &[Tally]) -> Vec<Tally> {
+        tallies.iter().zip(&self.usual).map(|(tally, usual)| tally.under(usual)).collect()
+    }
+
+    /// The algorithms that solved the instance first, with their times in spans.
+    fn two_fastest(&self, row: usize) -> Vec<(usize, f32)> {
+        let runtime = |algorithm| Some((algorithm, self.record.runs.at(row, algorithm, 0.0).solution()?));
+        let fastest = (0..self.usual.len()).filter_map(runtime).k_smallest_by(2, |a, b| a.1.total_cmp(&b.1));
+        fastest.map(|(algorithm, seconds)| (algorithm, spans_at(seconds / self.record.cutoff))).collect()
+    }
+}
+
+#[inline]
+fn sum<'a>(tallies: impl Iterator<Item = (&'a Tally, f32)>) -> Tally {
+    let mut sum = Tally::default();
+    tallies.for_each(|(tally, weight)| sum.add(weight, tally));
+    sum
+}
+
+/// The bits of a float are its logarithm to within 0.06, which is enough for a signal and a tenth of the time.
+#[inline]
+fn logarithm(values: PerSpan) -> PerSpan {
+    const PER_BIT: f32 = std::f32::consts::LN_2 / (1 << (f32::MANTISSA_DIGITS - 1)) as f32;
+    values.map(|value| (value.to_bits() as i32).wrapping_sub(1f32.to_bits() as i32) as f32 * PER_BIT)
+}
+
+/// Goes by the correlation of the martingale residuals, successes less expected ones, on the rows that both have.
+fn peers(record: &Record, usual: &[PerSpan]) -> Vec<Weighted> {
+    /// Added to the sums of squares, so that a few rows in common show little.
+    const PRIOR: f32 = 3.0;
+    let rows = record.sample();
+    let table = |of: &dyn Fn(Tally) -> f32| {
+        Array2::from_shape_fn((rows.len(), usual.len()), |(index, algorithm)| {
+            of(record.row(rows[index])[algorithm].under(&usual[algorithm]))
+        })
+    };
+    // Whole numbers are summed exactly, in whatever order this machine's matrix product takes them.
+    let whole = |tally: Tally| {
+        (8.0 * (tally.successes.iter().sum::<f32>() - tally.exposure.iter().sum::<f32>())).round()
+    };
+    let residuals = table(&whole).mapv(f64::from);
+    let products = residuals.t().dot(&residuals) / 64.0;
+    let squares =
+        residuals.powi(2).t().dot(&table(&|tally| f32::from(tally.exposure[0] > 0.0)).mapv(f64::from)) / 64.0;
+    let likeness = |a: usize, b: usize| {
+        let scale = (squares[[a, b]] as f32 + PRIOR) * (squares[[b, a]] as f32 + PRIOR);
+        (products[[a, b]] as f32 / scale.sqrt()).max(0.02).powi(4)
+    };
+    let of_algorithm = |own: usize| {
+        let others =
+            (0..usual.len()).filter(|&other| other != own).map(|other| (other as u32, likeness(own, other)));
+        let closest = others.k_largest_by(MOST_PEERS, |a, b| a.1.total_cmp(&b.1)).collect_vec();
+        closest.iter().map(|&(peer, likeness)| (peer, likeness / closest[0].1)).collect()
+    };
+    (0..usual.len()).map(of_algorithm).collect()
+}
