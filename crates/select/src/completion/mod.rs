@@ -3,6 +3,7 @@
 //! One model of runtimes serves the selectors, the choice of runs on a budget, and the online learner.
 
 pub(crate) mod hazard;
+mod peers;
 mod quality;
 mod record;
 mod regression;

@@ -3,7 +3,7 @@
 use itertools::iproduct;
 use solvefolio_scenario::Observations;
 
-use super::hazard::{PerSpan, SPANS, Tally, product};
+use super::hazard::{PerSpan, SPANS, Tally, product, spans_at};
 use crate::schedule::uniform;
 
 /// What holds for all rows alike is learned from about this many pairs of instance and algorithm.
@@ -18,16 +18,17 @@ const ALGORITHM_PRIOR: f32 = 4.0;
 const REACH: f32 = 0.3;
 
 pub struct Record<'a> {
-    pub runs: &'a Observations,
-    pub cutoff: f64,
+    algorithms: usize,
     /// How much each row counts, at most 1.
     pub weights: &'a [f32],
     /// By row, then algorithm. Repetitions are averaged.
     tallies: Vec<Tally>,
+    /// In the same order, the time in spans of the first repetition if it succeeded, and otherwise NaN.
+    successes: Vec<f32>,
 }
 
 impl<'a> Record<'a> {
-    pub fn new(runs: &'a Observations, cutoff: f64, weights: &'a [f32]) -> Self {
+    pub fn new(runs: &Observations, cutoff: f64, weights: &'a [f32]) -> Self {
         let (rows, algorithms) = runs.dim();
         let tally = |(row, algorithm)| {
             let repetitions = runs.of(row, algorithm);
@@ -36,11 +37,29 @@ impl<'a> Record<'a> {
             repetitions.for_each(|observed| tally.add(share, &Tally::of(observed, cutoff)));
             tally
         };
-        Self { runs, cutoff, weights, tallies: iproduct!(0..rows, 0..algorithms).map(tally).collect() }
+        let success = |(row, algorithm)| {
+            runs.at(row, algorithm, 0.0).solution().map_or(f32::NAN, |seconds| spans_at(seconds / cutoff))
+        };
+        let pairs = iproduct!(0..rows, 0..algorithms);
+        Self {
+            algorithms,
+            weights,
+            tallies: pairs.clone().map(tally).collect(),
+            successes: pairs.map(success).collect(),
+        }
+    }
+
+    pub fn was_run(&self, row: usize, algorithm: usize) -> bool {
+        self.row(row)[algorithm].exposure[0] > 0.0
+    }
+
+    /// When the run succeeded, in spans.
+    pub fn success(&self, row: usize, algorithm: usize) -> Option<f32> {
+        Some(self.successes[row * self.algorithms + algorithm]).filter(|spans| !spans.is_nan())
     }
 
     pub fn algorithms(&self) -> usize {
-        self.runs.dim().1
+        self.algorithms
     }
 
     pub fn row(&self, row: usize) -> &[Tally] {

@@ -5,22 +5,23 @@
 use std::array::from_fn;
 
 use itertools::Itertools;
-use ndarray::Array2;
 
-use super::hazard::{PerSpan, SPANS, Tally, spans_at};
+use super::hazard::{PerSpan, SPANS, Tally};
+use super::peers::{Peer, peers};
 use super::record::Record;
 use crate::schedule::Weighted;
 
 pub const SIGNALS: usize = 12;
 
 /// What each signal is worth before any run is seen, in the order of [`Signals::of_row`].
-pub const USUAL_WORTH: [f32; SIGNALS] = [W0, W1, -0.1, W3, W4, W5, 0.2, -0.1, W8, W9, -0.1, 0.15];
+pub const USUAL_WORTH: [f32; SIGNALS] = [W0, W1, -0.1, W3, W4, W5, 0.2, -0.1, W8, W9, W10, 0.15];
 const W0: f32 = -0.3;
 const W1: f32 = 1.2;
 const W3: f32 = -0.4;
 const W4: f32 = 0.3;
 const W5: f32 = 0.6;
 const W8: f32 = 0.0;
+const W10: f32 = 1.0;
 const W9: f32 = 0.5;
 
 /// How far a ratio reaches to other spans: see [`Tally::ratio`].
@@ -29,7 +30,6 @@ const ANY_TIME: f32 = 0.95;
 /// The priors of ratios over similar instances, whose weights sum to 1, and over the runs on one instance.
 const SIMILAR_PRIOR: f32 = 0.05;
 const OWN_PRIOR: f32 = 0.3;
-const MOST_PEERS: usize = 10;
 /// The spans from here on decide whether a run times out.
 const LATE: usize = SPANS - 3;
 
@@ -37,8 +37,8 @@ pub struct Signals<'a> {
     record: &'a Record<'a>,
     /// Each algorithm's hazard over all instances. Signals are successes against those that it predicts.
     usual: Vec<PerSpan>,
-    /// For each algorithm, the others that succeed where it does, with weights up to 1.
-    peers: Vec<Weighted>,
+    /// For each algorithm.
+    peers: Vec<Vec<Peer>>,
 }
 
 impl<'a> Signals<'a> {
@@ -63,8 +63,10 @@ impl<'a> Signals<'a> {
 
         let of_algorithm = |algorithm: usize| {
             let peers = self.peers[algorithm].iter();
-            let peers_own = sum(peers.clone().map(|&(peer, weight)| (&own[peer as usize], weight)));
-            let peers_near = sum(peers.map(|&(peer, weight)| (&near[peer as usize], weight)));
+            let peers_own = sum(peers.clone().map(|peer| (&own[peer.algorithm], peer.likeness)));
+            let peers_near = sum(peers.clone().map(|peer| (&near[peer.algorithm], peer.likeness)));
+            let successful = peers.filter_map(|peer| Some((peer, self.record.success(row, peer.algorithm)?)));
+            let guide = successful.max_by(|a, b| a.0.precision().total_cmp(&b.0.precision()));
             let mut others = all_own;
             others.add(-1.0, &own[algorithm]);
             let itself_near = logarithm(near[algorithm].ratio(ANY_TIME, SIMILAR_PRIOR));
@@ -82,7 +84,7 @@ impl<'a> Signals<'a> {
                 logarithm(peers_near.ratio(SAME_TIME, 2.0 * SIMILAR_PRIOR)),
                 behind.map(|spans| ((spans - 1.0) / 3.0).clamp(0.0, 2.0)),
                 behind.map(|spans| (spans + 1.0).clamp(0.0, 1.0)),
-                logarithm(others.ratio(ANY_TIME, OWN_PRIOR)),
+                guide.map_or([0.0; SPANS], |(peer, time)| peer.overdue(time)),
                 from_fn(|span| if span >= LATE { itself_near[span] } else { 0.0 }),
             ]
         };
@@ -95,9 +97,8 @@ impl<'a> Signals<'a> {
 
     /// The algorithms that solved the instance first, with their times in spans.
     fn two_fastest(&self, row: usize) -> Vec<(usize, f32)> {
-        let runtime = |algorithm| Some((algorithm, self.record.runs.at(row, algorithm, 0.0).solution()?));
-        let fastest = (0..self.usual.len()).filter_map(runtime).k_smallest_by(2, |a, b| a.1.total_cmp(&b.1));
-        fastest.map(|(algorithm, seconds)| (algorithm, spans_at(seconds / self.record.cutoff))).collect()
+        let success = |algorithm| Some((algorithm, self.record.success(row, algorithm)?));
+        (0..self.usual.len()).filter_map(success).k_smallest_by(2, |a, b| a.1.total_cmp(&b.1)).collect()
     }
 }
 
@@ -113,35 +114,4 @@ fn sum<'a>(tallies: impl Iterator<Item = (&'a Tally, f32)>) -> Tally {
 fn logarithm(values: PerSpan) -> PerSpan {
     const PER_BIT: f32 = std::f32::consts::LN_2 / (1 << (f32::MANTISSA_DIGITS - 1)) as f32;
     values.map(|value| (value.to_bits() as i32).wrapping_sub(1f32.to_bits() as i32) as f32 * PER_BIT)
-}
-
-/// Goes by the correlation of the martingale residuals, successes less expected ones, on the rows that both have.
-fn peers(record: &Record, usual: &[PerSpan]) -> Vec<Weighted> {
-    /// Added to the sums of squares, so that a few rows in common show little.
-    const PRIOR: f32 = 3.0;
-    let rows = record.sample();
-    let table = |of: &dyn Fn(Tally) -> f32| {
-        Array2::from_shape_fn((rows.len(), usual.len()), |(index, algorithm)| {
-            of(record.row(rows[index])[algorithm].under(&usual[algorithm]))
-        })
-    };
-    // Whole numbers are summed exactly, in whatever order this machine's matrix product takes them.
-    let whole = |tally: Tally| {
-        (8.0 * (tally.successes.iter().sum::<f32>() - tally.exposure.iter().sum::<f32>())).round()
-    };
-    let residuals = table(&whole).mapv(f64::from);
-    let products = residuals.t().dot(&residuals) / 64.0;
-    let squares =
-        residuals.powi(2).t().dot(&table(&|tally| f32::from(tally.exposure[0] > 0.0)).mapv(f64::from)) / 64.0;
-    let likeness = |a: usize, b: usize| {
-        let scale = (squares[[a, b]] as f32 + PRIOR) * (squares[[b, a]] as f32 + PRIOR);
-        (products[[a, b]] as f32 / scale.sqrt()).max(0.02).powi(4)
-    };
-    let of_algorithm = |own: usize| {
-        let others =
-            (0..usual.len()).filter(|&other| other != own).map(|other| (other as u32, likeness(own, other)));
-        let closest = others.k_largest_by(MOST_PEERS, |a, b| a.1.total_cmp(&b.1)).collect_vec();
-        closest.iter().map(|&(peer, likeness)| (peer, likeness / closest[0].1)).collect()
-    };
-    (0..usual.len()).map(of_algorithm).collect()
 }

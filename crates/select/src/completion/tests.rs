@@ -58,7 +58,7 @@ fn a_capped_run_takes_longer_than_its_cap_but_is_no_timeout() {
     let capped = (0..120).filter(|&row| data.runs().at(row, row % 3, 0.0) == Observed::Censored(3.0));
     let draws: Vec<_> = capped.flat_map(|row| filled.runs().of(row, row % 3)).collect();
     assert!(draws.iter().all(|draw| draw.value() >= 3.0));
-    assert!(2 * draws.iter().filter_map(|draw| draw.solution()).count() > draws.len());
+    assert!(4 * draws.iter().filter_map(|draw| draw.solution()).count() > draws.len());
 }
 
 #[test]

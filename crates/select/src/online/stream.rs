@@ -15,7 +15,9 @@ pub struct Stream {
     pub order: Vec<usize>,
     /// Each was made before its outcome was seen.
     pub plans: Vec<Plan>,
-    /// The single best is that of hindsight, over the whole stream.
+    /// The algorithm that is best in hindsight, over the whole stream.
+    pub single_best: usize,
+    /// Beside those of that algorithm.
     pub losses: Losses,
 }
 
@@ -32,10 +34,12 @@ impl Stream {
         &self.order[self.order.len() / 2..]
     }
 
-    /// After each instance, the total of `losses` beyond those of the single best.
+    /// After each instance, the total of `losses` beyond those of the single best, where they are known.
     pub fn regret(&self, losses: &[f64]) -> Vec<f64> {
         let add = |total: &mut f64, &row: &usize| {
-            *total += losses[row] - self.losses.single_best[row];
+            if self.losses.is_known(row) {
+                *total += losses[row] - self.losses.single_best[row];
+            }
             Some(*total)
         };
         self.order.iter().scan(0.0, add).collect()
@@ -61,7 +65,7 @@ pub fn replay(
     }
     let single_best = completed(data, learner.seed)?.single_best(0..data.len());
     let losses = Losses::against(data, &plans, &vec![single_best; data.len()]);
-    Ok(Stream { order, plans, losses })
+    Ok(Stream { order, plans, single_best, losses })
 }
 
 /// What following `steps` shows of the instance in `row` under the repetitions at `position`, and nothing more.
