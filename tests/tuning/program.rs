@@ -14,7 +14,8 @@ pub fn tests() -> Vec<Trial> {
         a_portfolio_has_a_configuration_for_each_family,
         clusters_get_their_own_configurations,
         a_model_suggests_for_new_instances,
-        a_model_of_version_1_opens,
+        models_of_every_version_open,
+        a_space_of_config_space_is_searched,
         slow_configurations_are_capped,
         an_interrupt_keeps_the_best_so_far,
         a_broken_command_is_reported,
@@ -107,11 +108,24 @@ fn a_model_suggests_for_new_instances() {
     assert!(call(&folder, "configure suggest space.pcs new").fails().contains("space.pcs: not a Solvefolio"));
 }
 
-fn a_model_of_version_1_opens() {
+fn models_of_every_version_open() {
     let folder = workshop();
-    std::fs::copy(root().join("tests/tuning/per-instance-1.model"), folder.path().join("m")).unwrap();
-    let suggested = call(&folder, "configure suggest m in/00 in/01 --portfolio mine.toml --json").json();
-    assert_eq!([0, 1].map(|row| suggested[row]["parameters"]["x"].as_u64().unwrap()), [1, 5]);
+    for version in [1, 2] {
+        let model = root().join(format!("tests/tuning/per-instance-{version}.model"));
+        std::fs::copy(model, folder.path().join("m")).unwrap();
+        let suggested = call(&folder, "configure suggest m in/00 in/01 --portfolio mine.toml --json").json();
+        assert_eq!([0, 1].map(|row| suggested[row]["parameters"]["x"].as_u64().unwrap()), [1, 5]);
+    }
+}
+
+fn a_space_of_config_space_is_searched() {
+    let folder = workshop();
+    let x = json!({ "type": "uniform_int", "name": "x", "lower": 0, "upper": 6, "default_value": 0 });
+    let forbidden = json!({ "type": "CLAUSE_GT", "name": "x", "value": 2 });
+    let space = json!({ "hyperparameters": [x], "conditions": [], "forbiddens": [forbidden] });
+    std::fs::write(folder.path().join("space.json"), space.to_string()).unwrap();
+    let found = call(&folder, &format!("configure best space.json in --hold-out 0 {CALL}")).json();
+    assert_eq!(found["configurations"][0]["parameters"], json!({ "x": 2 }));
 }
 
 fn slow_configurations_are_capped() {

@@ -32,10 +32,7 @@ impl Family for SkiRental {
     fn costs(&self, season: &Season) -> StepFunction {
         let days = (1..=(PRICE / LEAST_DOUBT) as u32).map(f64::from);
         let changes = days.map(|day| if season.forecast >= PRICE { day / PRICE } else { PRICE / day });
-        StepFunction::follow(self.0, |doubt| {
-            let next = changes.clone().filter(|&change| change > doubt).fold(f64::INFINITY, f64::min);
-            (self.cost(season, doubt.midpoint(next.min(self.0.high()))), next)
-        })
+        StepFunction::between(self.0, changes, |doubt| self.cost(season, doubt))
     }
 }
 

@@ -36,12 +36,12 @@ pub(crate) fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> 
 /// What a parser found wrong with a text, whose file it does not know.
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {message}", line.unwrap_or(0))]
-pub(crate) struct Fault {
+pub(crate) struct TextFault {
     line: Option<usize>,
     message: String,
 }
 
-impl Fault {
+impl TextFault {
     pub fn new(line: impl Into<Option<usize>>, message: impl ToString) -> Self {
         Self { line: line.into(), message: message.to_string() }
     }

@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
 use solvefolio_learn::search::{Configuration, Parameter, Space};
 
 const SWITCHES: [[&str; 2]; 3] = [["on", "off"], ["true", "false"], ["yes", "no"]];
 
 /// Patterns in which `{name}` and `{value}` stand for a parameter's. Blanks in a pattern separate arguments.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Flags {
     /// The usual pattern; none for `--{name}={value}`.
     pub flag: Option<String>,

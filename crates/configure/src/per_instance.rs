@@ -1,18 +1,17 @@
 //! A configuration for each instance: a model of performance from features and parameters, and a search of it.
 
-use std::time::Instant;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use itertools::Itertools;
 use ndarray::{Array2, ArrayView1, ArrayView2};
 use rand::Rng;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
-use solvefolio_learn::search::{Budget, Configuration, Progress, Search, Space, Target, minimise};
+use solvefolio_learn::search::{Budget, Configuration, Search, SearchProgress, Space, Target, minimise};
 use solvefolio_learn::{
     Encoder, Inputs, Learner, ModelKind, ModelSettings, Predictor, Task, TaskKind, derive_seed, rng,
 };
 
-use crate::recorder::{Observation, Recorder};
+use crate::recorder::{Example, Recorder};
 use crate::{Error, portfolio};
 
 /// The share of the time that goes to racing on clusters, before the model guides the runs.
@@ -22,13 +21,18 @@ const CLUSTER_SIZE: usize = 10;
 const MOST_CLUSTERS: usize = 8;
 /// So many of the best configurations seen are kept as starts for the search of the model.
 const STARTS: usize = 100;
+/// During the races, a model is fitted to be kept whenever the runs have grown by this factor.
+const GROWTH: f64 = 1.5;
 
 /// Predicts how well a configuration does on an instance, against what is usual there.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct PerInstance {
-    encoder: Encoder,
-    predictor: Predictor,
-    starts: Vec<Configuration>,
+    pub(crate) encoder: Encoder,
+    pub(crate) predictor: Predictor,
+    /// The best configurations that were run, the best first.
+    pub(crate) starts: Vec<Configuration>,
+    /// Whether it chooses only among the `starts`.
+    pub(crate) restricted: bool,
 }
 
 impl PerInstance {
@@ -36,30 +40,44 @@ impl PerInstance {
     ///
     /// Races on clusters of instances first find where good configurations lie. A search of a model is drawn to its
     /// errors, so rounds follow in which its choice for each instance is run and learned from. They take a third of
-    /// the time or, where trials are limited, half as many runs as the races.
+    /// the time or, where trials are limited, half as many runs as the races. `keep` is given the models along the way.
     pub fn learn(
         search: &Search,
         target: &dyn Target,
         features: ArrayView2<f64>,
         kind: ModelKind,
-        report: &(dyn Fn(Progress) + Sync),
+        report: &(dyn Fn(SearchProgress) + Sync),
+        keep: &(dyn Fn(&Self) + Sync),
     ) -> Result<Self, Error> {
-        let (&Search { space, budget, seed, .. }, start) = (search, Instant::now());
+        let Search { space, budget, seed, supervisor, .. } = *search;
+        let start = supervisor.now();
         let recorder = Recorder::new(target);
         let racing = Budget { time: RACING * budget.time, run_time: RACING * budget.run_time, ..budget };
         let clusters = (target.instances() / CLUSTER_SIZE).clamp(1, MOST_CLUSTERS);
-        let relay = |own: Progress| report(Progress { used: RACING * own.used, ..own });
+        let fitted_on = AtomicUsize::new(0);
+        let relay = |_: &[Configuration], own: SearchProgress| {
+            report(SearchProgress { used: RACING * own.used, ..own });
+            if recorder.runs() as f64 > GROWTH * fitted_on.load(Ordering::Relaxed) as f64 {
+                fitted_on.store(recorder.runs(), Ordering::Relaxed);
+                Self::fit(space, &recorder.examples(supervisor), features, kind, seed).iter().for_each(keep);
+            }
+        };
         portfolio::by_clusters(&Search { budget: racing, ..*search }, &recorder, features, clusters, &relay)?;
 
         let most_runs =
             if budget.trials == usize::MAX { f64::INFINITY } else { recorder.runs() as f64 / RACING };
-        let used = || budget.used(0, start.elapsed(), recorder.seconds());
+        let used = || budget.used(0, supervisor.now().saturating_sub(start), recorder.seconds());
         loop {
             let before = recorder.runs();
             let seed = derive_seed(seed, before);
-            let model = Self::fit(space, &recorder.observations(), features, kind, seed)?;
+            let model = Self::fit(space, &recorder.examples(supervisor), features, kind, seed)?;
+            keep(&model);
             let share = used().max(before as f64 / most_runs);
-            report(Progress { trials: recorder.configurations(), incumbent: &model.starts[0], used: share });
+            report(SearchProgress {
+                trials: recorder.configurations(),
+                incumbent: &model.starts[0],
+                used: share,
+            });
             if share >= 1.0 {
                 return Ok(model);
             }
@@ -93,7 +111,7 @@ impl PerInstance {
 
     fn fit(
         space: &Space,
-        seen: &[Observation],
+        seen: &[Example],
         features: ArrayView2<f64>,
         kind: ModelKind,
         seed: u64,
@@ -108,19 +126,37 @@ impl PerInstance {
         let losses = Array2::from_shape_fn((seen.len(), 1), |(row, _)| seen[row].loss);
         let task = Task { kind: TaskKind::Regression, targets: losses.view(), weights: None };
         // Leaves of several runs keep a single lucky one from deciding.
-        let (trees, min_leaf) = ((kind == ModelKind::Forest).then_some(40), Some(3));
+        let min_leaf = Some(3);
+        let trees = (kind == ModelKind::Forest).then_some(40);
         let learner = ModelSettings { kind, trees, min_leaf, feature_share: Some(0.7), ..Default::default() };
         let best =
             seen.iter().sorted_by(|a, b| a.loss.total_cmp(&b.loss)).map(|seen| seen.configuration.clone());
         let starts = best.unique().take(STARTS).collect();
-        Ok(Self { predictor: learner.fit(&inputs, task, seed)?, encoder: inputs.encoder().clone(), starts })
+        Ok(Self {
+            predictor: learner.fit(&inputs, task, seed)?,
+            encoder: inputs.encoder().clone(),
+            starts,
+            restricted: false,
+        })
+    }
+
+    /// The best configurations that were run, the best first.
+    pub fn leaders(&self) -> &[Configuration] {
+        &self.starts
+    }
+
+    /// The model that chooses only among those of its [`leaders`](Self::leaders) that are `allowed`, or else the default.
+    ///
+    /// Where some configurations answer wrongly, one that has never run may do so too.
+    pub fn restricted_to(mut self, allowed: impl Fn(&Configuration) -> bool) -> Self {
+        self.starts.retain(allowed);
+        Self { restricted: true, ..self }
     }
 
     /// Whether it chooses from `space` by so many `features`. A stored one might not.
     pub(crate) fn fits(&self, space: &Space, features: usize) -> bool {
         let width = self.encoder.width_for(space.encode(&space.default_configuration()).len() + features);
         width.is_some_and(|width| self.predictor.fits(width, 1))
-            && self.starts.iter().all(|start| space.contains(start))
     }
 
     /// The predicted cost against the instance's usual one: a ratio of times, or a difference in quality.
@@ -130,7 +166,12 @@ impl PerInstance {
 
     /// The allowed configuration with the best prediction for an instance with these features.
     pub fn choose(&self, space: &Space, features: ArrayView1<f64>, seed: u64) -> Configuration {
-        minimise(space, &self.starts, |candidate| self.predict(space, features, candidate), &mut rng(seed, 0))
+        let cost = |candidate: &Configuration| self.predict(space, features, candidate);
+        if !self.restricted {
+            return minimise(space, &self.starts, cost, &mut rng(seed, 0));
+        }
+        let best = self.starts.iter().min_by(|a, b| cost(a).total_cmp(&cost(b)));
+        best.cloned().unwrap_or_else(|| space.default_configuration())
     }
 }
 
@@ -147,7 +188,8 @@ mod tests {
 
     #[test]
     fn each_family_gets_its_configuration_and_descent_agrees_with_enumeration() {
-        let (space, target) = (TwoFamilies::space(), TwoFamilies);
+        let space = TwoFamilies::space();
+        let target = TwoFamilies;
         let all = space.enumerate(2000).unwrap();
         let mean = |configuration| {
             (TwoFamilies::slowdown(configuration, 0) + TwoFamilies::slowdown(configuration, 1)) / 2.0
@@ -156,7 +198,8 @@ mod tests {
         let search = Search::new(&space, Budget { trials: 100, ..Budget::UNLIMITED }, 1);
         for kind in [ModelKind::Forest, ModelKind::Svm] {
             let model =
-                PerInstance::learn(&search, &target, target.features().view(), kind, &|_| ()).unwrap();
+                PerInstance::learn(&search, &target, target.features().view(), kind, &|_| (), &|_| ())
+                    .unwrap();
             for instance in 0..10 {
                 let features = ndarray::Array1::from_elem(6, (instance % 2) as f64 + 0.04 * instance as f64);
                 let predict =

@@ -2,37 +2,35 @@
 
 use itertools::Itertools;
 use ndarray::ArrayView2;
-use solvefolio_learn::search::{Configuration, Progress, Run, Search, Target};
+use solvefolio_learn::search::{Configuration, Measurement, Search, SearchProgress, Target};
 use solvefolio_learn::{Clusters, Inputs, derive_seed};
 
-use crate::{Error, run_each};
+use crate::{Error, Subset};
+
+/// Called after each run, with the members that were found before the search that is under way.
+pub type OnRun<'a> = &'a (dyn Fn(&[Configuration], SearchProgress) + Sync);
 
 /// Adds, up to `size` times, the configuration that most improves the best of those before it, as Hydra does.
 ///
 /// The searches share the budget. Beyond it, each member but the last is run once on every instance.
-pub fn by_gain(
-    search: &Search,
-    target: &dyn Target,
-    size: usize,
-    report: &(dyn Fn(Progress) + Sync),
-) -> Vec<Configuration> {
+pub fn by_gain(search: &Search, target: &dyn Target, size: usize, report: OnRun) -> Vec<Configuration> {
     let mut members = Vec::new();
-    let mut beside = Beside { target, best: vec![f64::INFINITY; target.instances()] };
+    let mut beside = Beside::new(target);
     for part in 0..size {
-        let (found, costs) = search_part(search, &beside, (part, size), report);
-        let gains = |costs: &[Option<f64>]| {
-            costs.iter().zip(&beside.best).any(|(cost, best)| cost.is_some_and(|c| c < *best))
-        };
-        if members.contains(&found) || !members.is_empty() && !gains(&costs) {
-            continue;
+        let (found, costs) = search_part(search, &beside, part, size, &|progress| report(&members, progress));
+        if !members.contains(&found) && (members.is_empty() || beside.gains_by(&costs)) {
+            if part + 1 < size {
+                beside.add(&found, costs);
+            }
+            members.push(found);
         }
-        members.push(found.clone());
-        if part + 1 < size {
-            let unknown =
-                Part { target: &beside, instances: costs.iter().positions(Option::is_none).collect() };
-            let Some(rest) = run_each(&unknown, |_| &found) else { break };
-            let mut rest = rest.into_iter();
-            beside.best = costs.into_iter().filter_map(|cost| cost.or_else(|| rest.next())).collect();
+        // The time of a wrong answer must not stand as the time to beat.
+        if !members.iter().all(|member| search.supervisor.trusts(member)) {
+            members.retain(|member| search.supervisor.trusts(member));
+            beside = Beside::new(target);
+            for member in &members {
+                beside.add(member, vec![None; target.instances()]);
+            }
         }
     }
     members
@@ -46,31 +44,37 @@ pub fn by_clusters(
     target: &dyn Target,
     features: ArrayView2<f64>,
     size: usize,
-    report: &(dyn Fn(Progress) + Sync),
+    report: OnRun,
 ) -> Result<Vec<Configuration>, Error> {
     let inputs = Inputs::new(features)?;
     let points = inputs.standardised();
     // No more than `size` clusters can each be this large.
     let clusters = Clusters::fit(points, inputs.len() / (size + 1) + 1, search.seed)?;
     let labels = points.rows().into_iter().map(|point| clusters.nearest(&point.to_vec()).0).collect_vec();
-    let count = clusters.count();
-    let configure = |cluster| {
-        let part = Part { target, instances: labels.iter().positions(|&label| label == cluster).collect() };
-        search_part(search, &part, (cluster, count), report).0
-    };
-    Ok((0..count).map(configure).unique().collect())
+    let mut members = Vec::new();
+    for cluster in 0..clusters.count() {
+        let subset = Subset::new(target, labels.iter().positions(|&label| label == cluster));
+        let relay = |progress: SearchProgress| report(&members, progress);
+        let (found, _) = search_part(search, &subset, cluster, clusters.count(), &relay);
+        if !members.contains(&found) {
+            members.push(found);
+        }
+    }
+    Ok(members)
 }
 
 /// One of several searches that share a budget. It gives the best configuration, and its costs where they are known.
 fn search_part(
     search: &Search,
     target: &dyn Target,
-    (part, parts): (usize, usize),
-    report: &(dyn Fn(Progress) + Sync),
+    part: usize,
+    parts: usize,
+    report: &(dyn Fn(SearchProgress) + Sync),
 ) -> (Configuration, Vec<Option<f64>>) {
     let search =
         Search { budget: search.budget.divided(parts), seed: derive_seed(search.seed, part), ..*search };
-    let overall = |own: Progress| report(Progress { used: (part as f64 + own.used) / parts as f64, ..own });
+    let overall =
+        |own: SearchProgress| report(SearchProgress { used: (part as f64 + own.used) / parts as f64, ..own });
     let history = search.run(target, &overall);
     (
         history.best().configuration.clone(),
@@ -84,6 +88,24 @@ struct Beside<'a> {
     best: Vec<f64>,
 }
 
+impl<'a> Beside<'a> {
+    fn new(target: &'a dyn Target) -> Self {
+        Self { target, best: vec![f64::INFINITY; target.instances()] }
+    }
+
+    fn gains_by(&self, costs: &[Option<f64>]) -> bool {
+        costs.iter().zip(&self.best).any(|(cost, &best)| cost.is_some_and(|cost| cost < best))
+    }
+
+    /// Takes `member` into the portfolio. It is run where its `costs` are not known.
+    fn add(&mut self, member: &Configuration, costs: Vec<Option<f64>>) {
+        let unknown = Subset::new(self, costs.iter().positions(Option::is_none));
+        let Some(rest) = unknown.run_each(|_| member) else { return };
+        let mut rest = rest.into_iter();
+        self.best = costs.into_iter().filter_map(|cost| cost.or_else(|| rest.next())).collect();
+    }
+}
+
 impl Target for Beside<'_> {
     fn instances(&self) -> usize {
         self.best.len()
@@ -93,31 +115,11 @@ impl Target for Beside<'_> {
         self.target.is_timed()
     }
 
-    fn run(&self, configuration: &Configuration, instance: usize, cap: f64) -> Option<Run> {
+    fn run(&self, configuration: &Configuration, instance: usize, cap: f64) -> Option<Measurement> {
         let best = self.best[instance];
         let run =
             self.target.run(configuration, instance, if self.is_timed() { cap.min(best) } else { cap })?;
-        Some(if run.cost >= best { Run { cost: best, capped: false, ..run } } else { run })
-    }
-}
-
-/// Some of a target's instances.
-struct Part<'a> {
-    target: &'a dyn Target,
-    instances: Vec<usize>,
-}
-
-impl Target for Part<'_> {
-    fn instances(&self) -> usize {
-        self.instances.len()
-    }
-
-    fn is_timed(&self) -> bool {
-        self.target.is_timed()
-    }
-
-    fn run(&self, configuration: &Configuration, instance: usize, cap: f64) -> Option<Run> {
-        self.target.run(configuration, self.instances[instance], cap)
+        Some(if run.cost >= best { Measurement { cost: best, capped: false, ..run } } else { run })
     }
 }
 
@@ -130,10 +132,11 @@ mod tests {
 
     #[test]
     fn both_ways_find_a_configuration_for_each_family() {
-        let (space, target) = (TwoFamilies::space(), TwoFamilies);
+        let space = TwoFamilies::space();
+        let target = TwoFamilies;
         let search = Search::new(&space, Budget { trials: 160, ..Budget::UNLIMITED }, 1);
-        let clustered = by_clusters(&search, &target, target.features().view(), 2, &|_| ()).unwrap();
-        for members in [by_gain(&search, &target, 3, &|_| ()), clustered] {
+        let clustered = by_clusters(&search, &target, target.features().view(), 2, &|_, _| ()).unwrap();
+        for members in [by_gain(&search, &target, 3, &|_, _| ()), clustered] {
             for instance in [0, 1] {
                 let best = members
                     .iter()

@@ -3,17 +3,17 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use itertools::Itertools;
-use solvefolio_learn::search::{Configuration, Run, Target};
+use solvefolio_learn::search::{Configuration, Measurement, Supervisor, Target};
 
 /// Beyond so many times an instance's usual time, how bad a configuration is does not matter.
 const WORST_RATIO: f64 = 3.0;
-/// A run that was stopped is taken to have needed so many times its cap.
-const CAPPED_RATIO: f64 = 1.5;
+/// A run is stopped at so many times an instance's usual time. Its imputed cost is then near the worst that matters.
+const CAP_RATIO: f64 = 2.0;
 /// Differences below this many seconds are noise.
 const RESOLUTION: f64 = 0.002;
 
 /// How a configuration did on an instance.
-pub struct Observation {
+pub struct Example {
     pub instance: usize,
     pub configuration: Configuration,
     /// Against the instance's usual cost, so that a model need not learn how hard instances are. It is finite.
@@ -24,7 +24,7 @@ pub struct Observation {
 pub struct Recorder<'a> {
     target: &'a dyn Target,
     /// By instance.
-    runs: Mutex<Vec<Vec<(Configuration, Run)>>>,
+    runs: Mutex<Vec<Vec<(Configuration, Measurement)>>>,
 }
 
 impl<'a> Recorder<'a> {
@@ -32,7 +32,7 @@ impl<'a> Recorder<'a> {
         Self { target, runs: Mutex::new(vec![Vec::new(); target.instances()]) }
     }
 
-    fn all(&self) -> MutexGuard<'_, Vec<Vec<(Configuration, Run)>>> {
+    fn all(&self) -> MutexGuard<'_, Vec<Vec<(Configuration, Measurement)>>> {
         self.runs.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -55,11 +55,12 @@ impl<'a> Recorder<'a> {
     /// The time after which a run on this instance teaches nothing more.
     pub fn cap(&self, instance: usize) -> f64 {
         let usual = usual(&self.all()[instance]).filter(|_| self.is_timed());
-        usual.map_or(f64::INFINITY, |usual| WORST_RATIO / CAPPED_RATIO * (usual + RESOLUTION))
+        usual.map_or(f64::INFINITY, |usual| CAP_RATIO * (usual + RESOLUTION))
     }
 
-    /// All runs, in an order that does not depend on which thread came first.
-    pub fn observations(&self) -> Vec<Observation> {
+    /// All runs, in an order that does not depend on which thread came first. Those of a configuration that
+    /// `supervisor` does not trust count as failures.
+    pub fn examples(&self, supervisor: &dyn Supervisor) -> Vec<Example> {
         let mut seen = Vec::new();
         for (instance, runs) in self.all().iter().enumerate() {
             let usual = usual(runs).unwrap_or(0.0);
@@ -69,11 +70,12 @@ impl<'a> Recorder<'a> {
             for (configuration, run) in
                 runs.iter().sorted_by_cached_key(|(configuration, _)| key(configuration))
             {
+                let cost = if supervisor.trusts(configuration) { run.imputed_cost() } else { f64::INFINITY };
                 let loss = match self.is_timed() {
-                    true => ((imputed(run) + RESOLUTION) / (usual + RESOLUTION)).min(WORST_RATIO),
-                    false => run.cost - usual,
+                    true => ((cost + RESOLUTION) / (usual + RESOLUTION)).min(WORST_RATIO),
+                    false => cost - usual,
                 };
-                seen.push(Observation { instance, configuration: configuration.clone(), loss });
+                seen.push(Example { instance, configuration: configuration.clone(), loss });
             }
         }
         // A failure without a price counts as twice the largest difference that has one.
@@ -84,13 +86,9 @@ impl<'a> Recorder<'a> {
     }
 }
 
-fn imputed(run: &Run) -> f64 {
-    run.cost * if run.capped { CAPPED_RATIO } else { 1.0 }
-}
-
 /// The median of the costs that are finite.
-fn usual(runs: &[(Configuration, Run)]) -> Option<f64> {
-    let costs = runs.iter().map(|(_, run)| imputed(run)).filter(|cost| cost.is_finite());
+fn usual(runs: &[(Configuration, Measurement)]) -> Option<f64> {
+    let costs = runs.iter().map(|(_, run)| run.imputed_cost()).filter(|cost| cost.is_finite());
     let costs = costs.sorted_by(f64::total_cmp).collect_vec();
     costs.get(costs.len() / 2).copied()
 }
@@ -104,7 +102,7 @@ impl Target for Recorder<'_> {
         self.target.is_timed()
     }
 
-    fn run(&self, configuration: &Configuration, instance: usize, cap: f64) -> Option<Run> {
+    fn run(&self, configuration: &Configuration, instance: usize, cap: f64) -> Option<Measurement> {
         let run = self.target.run(configuration, instance, cap)?;
         self.all()[instance].push((configuration.clone(), run));
         Some(run)

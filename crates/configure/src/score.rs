@@ -1,23 +1,12 @@
-//! Scoring configurations in full on a target's instances.
+//! Summing up the costs of runs.
 
-use rayon::prelude::*;
 use serde::Serialize;
-use solvefolio_learn::search::{Configuration, Target};
 
 use crate::workload::PENALTY;
 
-/// The cost on each instance of the configuration that is chosen for it; none if the target ends the runs.
-pub fn run_each<'a>(
-    target: &dyn Target,
-    choose: impl Fn(usize) -> &'a Configuration + Sync,
-) -> Option<Vec<f64>> {
-    let cost = |instance| Some(target.run(choose(instance), instance, f64::INFINITY)?.cost);
-    (0..target.instances()).into_par_iter().with_max_len(1).map(cost).collect()
-}
-
 /// A summary of the costs of some runs.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Score {
+pub struct CostSummary {
     /// The mean cost, without the failures that have no price; NaN if there are only such.
     pub score: f64,
     /// How many runs succeeded.
@@ -26,7 +15,7 @@ pub struct Score {
     pub runs: usize,
 }
 
-impl Score {
+impl CostSummary {
     /// Summarises `costs`, which are times if there is a `cutoff`. A wrong answer then counts as any other failure.
     pub fn of(costs: &[f64], cutoff: Option<f64>) -> Self {
         let most = cutoff.unwrap_or(f64::INFINITY);
@@ -42,7 +31,13 @@ mod tests {
 
     #[test]
     fn a_wrong_answer_does_not_improve_a_time() {
-        assert_eq!(Score::of(&[4.0, f64::INFINITY], Some(10.0)), Score { score: 52.0, solved: 1, runs: 2 });
-        assert_eq!(Score::of(&[4.0, f64::INFINITY], None), Score { score: 4.0, solved: 1, runs: 2 });
+        assert_eq!(
+            CostSummary::of(&[4.0, f64::INFINITY], Some(10.0)),
+            CostSummary { score: 52.0, solved: 1, runs: 2 }
+        );
+        assert_eq!(
+            CostSummary::of(&[4.0, f64::INFINITY], None),
+            CostSummary { score: 4.0, solved: 1, runs: 2 }
+        );
     }
 }

@@ -1,45 +1,42 @@
-//! A per-instance model with all that it needs to choose for a new instance, and its file.
+//! A per-instance model with all that it needs to choose for a new instance.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 use solvefolio_learn::search::Configuration;
-use solvefolio_run::{Domain, Portfolio, Success};
-use solvefolio_scenario::stored::Format;
-use solvefolio_scenario::{FeatureSchema, Instances, Problem, files};
+use solvefolio_run::{Domain, Measured, Portfolio};
+use solvefolio_scenario::{FeatureSchema, Instances};
 
 use crate::{Error, PerInstance, Program, SpaceFile};
 
-const FORMAT: Format =
-    Format { kind: "configuration model", signature: b"solvefolio configurations\n", version: 1 };
-const SIZE_LIMIT: u64 = 2 << 30;
-
 /// The features of `files`, one row each and in their order, with at most about `limit` seconds for each step.
-pub fn measure_features(
-    setting: &Portfolio,
-    files: &[PathBuf],
-    limit: Option<f64>,
-) -> Result<Instances, Error> {
-    let measured: Vec<_> =
-        files.par_iter().map(|file| setting.measure_features(file, limit)).collect::<Result<_, _>>()?;
+pub fn measure_features(setting: &Portfolio, files: &[PathBuf], limit: f64) -> Result<Instances, Error> {
+    tabulate(setting, &measure_each(setting, files, limit)?)
+}
+
+fn measure_each(setting: &Portfolio, files: &[PathBuf], limit: f64) -> Result<Vec<Vec<Measured>>, Error> {
+    Ok(files.par_iter().map(|file| setting.measure_features(file, Some(limit))).collect::<Result<_, _>>()?)
+}
+
+fn tabulate(setting: &Portfolio, measured: &[Vec<Measured>]) -> Result<Instances, Error> {
     // Rows are laid out in the order of their names.
-    let names = (0..files.len()).map(|row| format!("{row:020}")).collect_vec();
-    Ok(Instances::new(&names, &setting.feature_table(&measured)?))
+    let names = (0..measured.len()).map(|row| format!("{row:020}")).collect_vec();
+    Ok(Instances::new(&names, &setting.feature_table(measured)?))
 }
 
 /// Chooses a program's arguments for instance files. It holds no command.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Suggester {
-    parameters: SpaceFile,
-    is_sat: bool,
+    pub(crate) parameters: SpaceFile,
+    /// Only its kind matters, and not how results are read.
+    pub(crate) domain: Domain,
     /// The feature steps that are no command of the user's.
-    builtin_steps: Vec<String>,
-    feature_limit: f64,
-    schema: Arc<FeatureSchema>,
-    model: PerInstance,
+    pub(crate) builtin_steps: Vec<String>,
+    pub(crate) feature_limit: f64,
+    pub(crate) schema: Arc<FeatureSchema>,
+    pub(crate) model: PerInstance,
 }
 
 impl Suggester {
@@ -48,7 +45,7 @@ impl Suggester {
         let steps = features.schema.steps.iter().map(|step| step.name.clone());
         Self {
             parameters: program.parameters.clone(),
-            is_sat: program.setting.domain == Domain::Sat,
+            domain: program.setting.domain.clone(),
             builtin_steps: steps.filter(|step| step != "command").collect(),
             feature_limit: program.cutoff,
             schema: features.schema.clone(),
@@ -68,12 +65,17 @@ impl Suggester {
 
     /// The kind of instance that it was trained on, without any feature command.
     pub fn plain_setting(&self) -> Portfolio {
-        let domain = if self.is_sat { Domain::Sat } else { Domain::Generic(Success::default()) };
-        Portfolio { domain, ..Portfolio::default() }
+        Portfolio { domain: self.domain.clone(), ..Portfolio::default() }
     }
 
-    /// Computes the features that the model needs. A feature command, if it needs one, comes from `setting`.
-    pub fn measure(&self, setting: &Portfolio, files: &[PathBuf]) -> Result<Instances, Error> {
+    /// Computes the features that the model needs. A feature command, if it needs one, comes from `setting`,
+    /// and `warn` is told of features that it did not print.
+    pub fn measure(
+        &self,
+        setting: &Portfolio,
+        files: &[PathBuf],
+        warn: &dyn Fn(&str),
+    ) -> Result<Instances, Error> {
         let mut setting = setting.clone();
         setting.features.steps = Some(self.builtin_steps.clone());
         if self.builtin_steps.len() == self.schema.steps.len() {
@@ -82,29 +84,18 @@ impl Suggester {
             let hint = "the model's features come from a command; give its portfolio file with --portfolio";
             Error::unless(!setting.features.command.is_empty(), || hint.into())?;
         }
-        Ok(measure_features(&setting, files, Some(self.feature_limit))?.conform(&self.schema, &[])?)
+        let measured = measure_each(&setting, files, self.feature_limit)?;
+        let printed = self.schema.steps.iter().filter(|step| !self.builtin_steps.contains(&step.name));
+        let wanted =
+            printed.flat_map(|step| &step.provides).map(|&feature| &self.schema.features[feature].name);
+        for warning in measured.iter().flatten().filter_map(|step| step.unprinted(wanted.clone())).unique() {
+            warn(&format!("warning: {warning}"));
+        }
+        Ok(tabulate(&setting, &measured)?.conform(&self.schema, &[])?)
     }
 
     /// The configuration for one `row` of what [`measure`](Self::measure) gave.
     pub fn suggest(&self, features: &Instances, row: usize, seed: u64) -> Configuration {
         self.model.choose(&self.parameters.space, features.values.row(row), seed)
-    }
-
-    /// Writes the model file.
-    pub fn write(&self, path: &Path) -> Result<(), Error> {
-        let bytes = FORMAT.seal(self)?;
-        Ok(files::write_atomically(path, |out| out.write_all(&bytes))?)
-    }
-
-    /// Reads a model file.
-    pub fn read(path: &Path) -> Result<Self, Error> {
-        let sound = |own: Self| {
-            let fits = own.schema.is_sound()
-                && own.feature_limit > 0.0
-                && own.model.fits(&own.parameters.space, own.schema.features.len());
-            if fits { Ok(own) } else { Err(FORMAT.damaged()) }
-        };
-        let opened = FORMAT.open(&files::read_bytes(path, SIZE_LIMIT)?).and_then(sound);
-        opened.map_err(|error| Error::File(Problem::new(path, None, error.to_string()).into()))
     }
 }

@@ -2,7 +2,7 @@
 
 use ndarray::Array2;
 use rand::Rng;
-use solvefolio_learn::search::{Configuration, Domain, Parameter, Run, Space, Target};
+use solvefolio_learn::search::{Configuration, Measurement, Parameter, Space, Target, ValueSet};
 
 /// Even and odd instances, which want opposite values of the first two parameters. The third has no effect.
 pub struct TwoFamilies;
@@ -11,8 +11,8 @@ impl TwoFamilies {
     pub fn space() -> Space {
         let parameter =
             |name: &str, domain, default| Parameter { name: name.into(), domain, default, condition: None };
-        let number = Domain::Numeric { low: 0.0, high: 20.0, integer: true, log: false };
-        let kinds = Domain::Categorical(["a", "b", "c"].map(String::from).into());
+        let number = ValueSet::Numeric { low: 0.0, high: 20.0, integer: true, log: false };
+        let kinds = ValueSet::Categorical(["a", "b", "c"].map(String::from).into());
         let parameters = vec![
             parameter("x", number.clone(), 10.0),
             parameter("kind", kinds, 2.0),
@@ -44,8 +44,8 @@ impl Target for TwoFamilies {
         true
     }
 
-    fn run(&self, configuration: &Configuration, instance: usize, cap: f64) -> Option<Run> {
+    fn run(&self, configuration: &Configuration, instance: usize, cap: f64) -> Option<Measurement> {
         let time = Self::slowdown(configuration, instance) * (10 + instance) as f64;
-        Some(Run { cost: time.min(cap), capped: time > cap, seconds: time.min(cap) })
+        Some(Measurement { cost: time.min(cap), capped: time > cap, seconds: time.min(cap) })
     }
 }

@@ -7,7 +7,8 @@ use itertools::Itertools;
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 use solvefolio_configure::guarantees::{
-    Family, Forecaster, Interval, Knapsack, KnapsackGreedy, Learner, NetLearner, Packing, Regret, minimise,
+    Family, Forecaster, Interval, Knapsack, KnapsackGreedy, NetLearner, OnlineLearner, Packing, Regret,
+    minimise,
 };
 
 use crate::support::{print_header, print_row};
@@ -91,10 +92,10 @@ impl Arguments {
             let upper_bound = knapsack.upper_bound();
             stream.push(greedy.costs(&knapsack).map(|cost| cost / upper_bound));
         }
-        print_header(&["Learner", "Rounds", "Expected regret", "Regret / √rounds", "Bound"]);
+        print_header(&["OnlineLearner", "Rounds", "Expected regret", "Regret / √rounds", "Bound"]);
         for name in ["forecaster", "net of 200 points"] {
             for rounds in [256, 64, 16, 4, 1].map(|part| self.rounds.div_ceil(part)) {
-                let learner: &mut dyn Learner = match name {
+                let learner: &mut dyn OnlineLearner = match name {
                     "forecaster" => &mut Forecaster::new(exponents, 1.0, rounds)?,
                     _ => &mut NetLearner::new(exponents, 200, 1.0, rounds)?,
                 };

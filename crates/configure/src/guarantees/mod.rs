@@ -1,7 +1,7 @@
 //! Choosing one real parameter with guarantees, for algorithms whose cost is piecewise constant in it.
 //!
 //! A [`Family`] gives its cost on an instance as a [`StepFunction`]. On those, [`minimise`] finds the best
-//! parameter exactly, [`SampleBound`] says how far that carries to new instances, a [`Learner`] chooses
+//! parameter exactly, [`SampleBound`] says how far that carries to new instances, a [`OnlineLearner`] chooses
 //! online, and [`PrivateChoice`] chooses with differential privacy.
 //!
 //! ```
@@ -28,8 +28,8 @@ use rayon::prelude::*;
 
 pub use bounds::{Complexity, SampleBound};
 pub use dispersion::Dispersion;
-pub use greedy::{Graph, IndependentSetGreedy, Knapsack, KnapsackGreedy, Packing};
-pub use online::{Forecaster, Learner, NetLearner, Regret};
+pub use greedy::{Graph, IndependentSetGreedy, Knapsack, KnapsackGreedy, Packing, Priorities};
+pub use online::{Forecaster, NetLearner, OnlineLearner, Regret};
 pub use private::PrivateChoice;
 pub use step::{Interval, Minimum, Piece, StepFunction};
 

@@ -9,7 +9,7 @@ use super::{Dispersion, Interval, StepFunction, minimise, positive};
 use crate::Error;
 
 /// Chooses a parameter, and then sees what every parameter would have cost.
-pub trait Learner {
+pub trait OnlineLearner {
     /// Draws the parameter for the next instance.
     fn choose(&self, rng: &mut dyn RngCore) -> f64;
 
@@ -59,7 +59,7 @@ impl Forecaster {
     }
 }
 
-impl Learner for Forecaster {
+impl OnlineLearner for Forecaster {
     fn choose(&self, rng: &mut dyn RngCore) -> f64 {
         self.density.sample(rng)
     }
@@ -97,7 +97,7 @@ impl NetLearner {
     }
 }
 
-impl Learner for NetLearner {
+impl OnlineLearner for NetLearner {
     fn choose(&self, rng: &mut dyn RngCore) -> f64 {
         self.net[WeightedIndex::new(self.weights()).expect("costs are finite").sample(rng)]
     }
@@ -134,7 +134,7 @@ pub struct Regret {
 impl Regret {
     /// Plays a new `learner` through `rounds` in their order.
     pub fn of(
-        learner: &mut dyn Learner,
+        learner: &mut dyn OnlineLearner,
         rounds: &[StepFunction],
         rng: &mut dyn RngCore,
     ) -> Result<Self, Error> {
@@ -168,7 +168,7 @@ mod tests {
         };
         let rounds: Vec<_> = (0..6400).map(|_| threshold()).collect();
         let interval = rounds[0].interval();
-        let learners: [&dyn Fn(usize) -> Box<dyn Learner>; 2] =
+        let learners: [&dyn Fn(usize) -> Box<dyn OnlineLearner>; 2] =
             [&|count| Box::new(Forecaster::new(interval, 1.0, count).unwrap()), &|count| {
                 Box::new(NetLearner::new(interval, 200, 1.0, count).unwrap())
             }];

@@ -100,6 +100,22 @@ impl StepFunction {
         function
     }
 
+    /// The function of an algorithm that acts alike between any two neighbours among `breakpoints`, which may come
+    /// in any order and lie anywhere. `cost` is called in the middle of each stretch, where no rounding decides a tie.
+    pub fn between(
+        interval: Interval,
+        breakpoints: impl IntoIterator<Item = f64>,
+        cost: impl Fn(f64) -> f64,
+    ) -> Self {
+        let mut breakpoints: Vec<_> = breakpoints.into_iter().filter(|at| at.is_finite()).collect();
+        breakpoints.sort_by(f64::total_cmp);
+        Self::follow(interval, |from| {
+            let passed = breakpoints.partition_point(|&at| at <= from);
+            let next = breakpoints.get(passed).copied().unwrap_or(f64::INFINITY);
+            (cost(from.midpoint(next.min(interval.high))), next)
+        })
+    }
+
     /// Sets the cost from `parameter` on. Beyond the interval, that changes nothing.
     pub fn set_from(&mut self, parameter: f64, cost: f64) {
         if parameter > self.interval.high {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use solvefolio_learn::search::{Condition, Domain, Operand, Parameter, Relation};
+use solvefolio_learn::search::{Condition, Operand, Parameter, Relation, ValueSet};
 use solvefolio_scenario::names;
 
 const MOST_DEPTH: usize = 64;
@@ -10,18 +10,18 @@ const MOST_DEPTH: usize = 64;
 const SYMBOLS: [&str; 14] = ["==", "!=", "<=", ">=", "&&", "||", "=", "<", ">", "(", ")", "{", "}", ","];
 
 #[derive(Clone, Copy, PartialEq)]
-enum Token<'a> {
+enum Lexeme<'a> {
     Symbol(&'static str),
     Word(&'a str),
 }
 
 /// The parameters that conditions may speak of.
-pub struct Scope<'a> {
-    parameters: &'a [Parameter],
+pub struct Vocabulary<'a> {
+    pub parameters: &'a [Parameter],
     indices: HashMap<&'a str, usize>,
 }
 
-impl<'a> Scope<'a> {
+impl<'a> Vocabulary<'a> {
     pub fn new(parameters: &'a [Parameter]) -> Self {
         Self {
             parameters,
@@ -38,25 +38,26 @@ impl<'a> Scope<'a> {
 
     /// `&&` and a comma bind more tightly than `||`.
     pub fn parse(&self, text: &str) -> Result<Condition, String> {
-        let mut parser = Parser { scope: self, tokens: &tokens(text)? };
+        let mut parser = ConditionParser { vocabulary: self, tokens: &tokens(text)? };
         let condition = parser.any(0)?;
         if parser.tokens.is_empty() { Ok(condition) } else { Err(parser.expected("'&&' or '||'")) }
     }
 }
 
-fn tokens(text: &str) -> Result<Vec<Token<'_>>, String> {
+fn tokens(text: &str) -> Result<Vec<Lexeme<'_>>, String> {
     let symbol = |text: &str| SYMBOLS.into_iter().find(|symbol| text.starts_with(symbol));
-    let (mut tokens, mut rest) = (Vec::new(), text.trim_start());
+    let mut tokens = Vec::new();
+    let mut rest = text.trim_start();
     while let Some(first) = rest.chars().next() {
         let (token, after) = if let Some(symbol) = symbol(rest) {
-            (Token::Symbol(symbol), &rest[symbol.len()..])
+            (Lexeme::Symbol(symbol), &rest[symbol.len()..])
         } else if matches!(first, '"' | '\'') {
             let (word, after) = rest[1..].split_once(first).ok_or("a quotation mark is not closed")?;
-            (Token::Word(word), after)
+            (Lexeme::Word(word), after)
         } else {
             let end = rest.char_indices().find(|&(at, c)| c.is_whitespace() || symbol(&rest[at..]).is_some());
             let (word, after) = rest.split_at(end.map_or(rest.len(), |(at, _)| at));
-            (Token::Word(word), after)
+            (Lexeme::Word(word), after)
         };
         tokens.push(token);
         rest = after.trim_start();
@@ -64,32 +65,32 @@ fn tokens(text: &str) -> Result<Vec<Token<'_>>, String> {
     Ok(tokens)
 }
 
-struct Parser<'a> {
-    scope: &'a Scope<'a>,
-    tokens: &'a [Token<'a>],
+struct ConditionParser<'a> {
+    vocabulary: &'a Vocabulary<'a>,
+    tokens: &'a [Lexeme<'a>],
 }
 
-impl<'a> Parser<'a> {
+impl<'a> ConditionParser<'a> {
     fn expected(&self, what: &str) -> String {
         match self.tokens.first() {
-            Some(Token::Symbol(text)) => format!("expected {what}, not '{text}'"),
-            Some(Token::Word(text)) => format!("expected {what}, not '{text}'"),
+            Some(Lexeme::Symbol(text)) => format!("expected {what}, not '{text}'"),
+            Some(Lexeme::Word(text)) => format!("expected {what}, not '{text}'"),
             None => format!("expected {what} at the end"),
         }
     }
 
-    fn skip(&mut self, token: Token) -> bool {
+    fn skip(&mut self, token: Lexeme) -> bool {
         let found = self.tokens.first() == Some(&token);
         self.tokens = &self.tokens[found.into()..];
         found
     }
 
     fn require(&mut self, symbol: &'static str) -> Result<(), String> {
-        if self.skip(Token::Symbol(symbol)) { Ok(()) } else { Err(self.expected(&format!("'{symbol}'"))) }
+        if self.skip(Lexeme::Symbol(symbol)) { Ok(()) } else { Err(self.expected(&format!("'{symbol}'"))) }
     }
 
     fn word(&mut self, what: &str) -> Result<&'a str, String> {
-        let [Token::Word(word), rest @ ..] = self.tokens else { return Err(self.expected(what)) };
+        let [Lexeme::Word(word), rest @ ..] = self.tokens else { return Err(self.expected(what)) };
         self.tokens = rest;
         Ok(word)
     }
@@ -101,7 +102,7 @@ impl<'a> Parser<'a> {
         item: impl Fn(&mut Self) -> Result<T, String>,
     ) -> Result<Vec<T>, String> {
         let mut items = vec![item(self)?];
-        while separators.iter().any(|symbol| self.skip(Token::Symbol(symbol))) {
+        while separators.iter().any(|symbol| self.skip(Lexeme::Symbol(symbol))) {
             items.push(item(self)?);
         }
         Ok(items)
@@ -117,30 +118,34 @@ impl<'a> Parser<'a> {
     }
 
     fn atom(&mut self, depth: usize) -> Result<Condition, String> {
-        if self.skip(Token::Symbol("(")) {
+        if self.skip(Lexeme::Symbol("(")) {
             let inner = self.any(depth + 1)?;
             return self.require(")").map(|()| inner);
         }
-        let index = self.scope.find(self.word("a parameter")?)?;
-        let parameter = &self.scope.parameters[index];
-        if self.skip(Token::Word("in")) {
+        let index = self.vocabulary.find(self.word("a parameter")?)?;
+        let parameter = &self.vocabulary.parameters[index];
+        if self.skip(Lexeme::Word("in")) {
             self.require("{")?;
             let values = self.list(&[","], |parser| value(parameter, parser.word("a value")?))?;
             return self.require("}").map(|()| Condition::one_of(index, values));
         }
         let relation = self.relation()?;
         let is_order = !matches!(relation, Relation::Equal | Relation::Unequal);
-        if is_order && matches!(parameter.domain, Domain::Categorical(_)) {
+        if is_order && matches!(parameter.domain, ValueSet::Categorical(_)) {
             return Err(format!("the values of '{}' have no order", parameter.name));
         }
         let word = self.word("a value")?;
-        let is_number = |index: &usize| self.scope.parameters[*index].domain.names().is_none();
-        let operand =
-            match self.scope.indices.get(word).copied().filter(|other| is_number(other) && is_number(&index))
-            {
-                Some(other) => Operand::Parameter(other),
-                None => Operand::Value(value(parameter, word)?),
-            };
+        let is_number = |index: &usize| self.vocabulary.parameters[*index].domain.names().is_none();
+        let operand = match self
+            .vocabulary
+            .indices
+            .get(word)
+            .copied()
+            .filter(|other| is_number(other) && is_number(&index))
+        {
+            Some(other) => Operand::Parameter(other),
+            None => Operand::Value(value(parameter, word)?),
+        };
         Ok(Condition::Compare(index, relation, operand))
     }
 
@@ -155,11 +160,12 @@ impl<'a> Parser<'a> {
             (">", Above),
             (">=", AtLeast),
         ];
-        let found = relations.into_iter().find(|(symbol, _)| self.skip(Token::Symbol(symbol)));
+        let found = relations.into_iter().find(|(symbol, _)| self.skip(Lexeme::Symbol(symbol)));
         found.map(|(_, relation)| relation).ok_or_else(|| self.expected("'in' or a comparison such as '=='"))
     }
 }
 
-fn value(parameter: &Parameter, text: &str) -> Result<f64, String> {
+/// The value of `parameter` that `text` spells.
+pub fn value(parameter: &Parameter, text: &str) -> Result<f64, String> {
     parameter.domain.parse(text).ok_or_else(|| format!("'{text}' is not a value of '{}'", parameter.name))
 }

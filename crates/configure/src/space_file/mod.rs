@@ -1,20 +1,20 @@
-//! Reading a parameter space from TOML, or from PCS in the dialect of ParamILS or of SMAC.
+//! Reading a parameter space from TOML, from PCS, or from the JSON or YAML of ConfigSpace.
 
+mod config_space;
 mod expression;
 mod pcs;
 #[cfg(test)]
 mod tests;
 mod toml_form;
 
-use std::collections::HashMap;
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
-use solvefolio_learn::search::{Condition, Domain, Parameter, Space, SpaceError};
+use itertools::Itertools;
+use solvefolio_learn::search::{Condition, Parameter, Space, SpaceError, ValueSet};
 use solvefolio_scenario::files;
 
-use self::expression::Scope;
-use crate::error::Fault;
+use self::expression::Vocabulary;
+use crate::error::TextFault;
 use crate::{Error, Flags};
 
 const SIZE_LIMIT: u64 = 4 << 20;
@@ -22,7 +22,7 @@ const MOST_PARAMETERS: usize = 2000;
 const MOST_VALUES: usize = 5000;
 
 /// A program's parameters, and how they are passed to it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct SpaceFile {
     /// The configurations.
     pub space: Space,
@@ -31,19 +31,24 @@ pub struct SpaceFile {
 }
 
 impl SpaceFile {
-    /// Reads a file: as TOML if its name ends in `.toml`, and otherwise as PCS.
+    /// Reads a file by the ending of its name: `.toml`, ConfigSpace's `.json`, `.yaml` or `.yml`, or else PCS.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let is_toml = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
-        let parse = if is_toml { toml_form::parse } else { pcs::parse };
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        let parse = match extension.to_str() {
+            Some("toml") => toml_form::parse,
+            Some("json") => config_space::parse_json,
+            Some("yaml" | "yml") => config_space::parse_yaml,
+            _ => pcs::parse,
+        };
         parse(&files::read_text(path, SIZE_LIMIT)?).map_err(|fault| fault.in_file(path))
     }
 }
 
-/// What a file declares, each with its line. Conditions stay text until all parameters are known.
+/// What a file declares, each with its line if that is known. Conditions stay text until all parameters are known.
 #[derive(Default)]
 struct Draft {
     parameters: Vec<Parameter>,
-    lines: Vec<usize>,
+    lines: Vec<Option<usize>>,
     /// The line, the parameter that becomes active, and when.
     conditions: Vec<(usize, String, String)>,
     forbidden: Vec<(usize, String)>,
@@ -51,8 +56,14 @@ struct Draft {
 }
 
 impl Draft {
-    fn declare(&mut self, line: usize, name: &str, domain: Domain, default: &str) -> Result<(), Fault> {
-        let fault = |cause: String| Fault::new(line, format!("parameter '{name}': {cause}"));
+    fn declare(
+        &mut self,
+        line: Option<usize>,
+        name: &str,
+        domain: ValueSet,
+        default: &str,
+    ) -> Result<(), TextFault> {
+        let fault = |cause: String| TextFault::new(line, format!("parameter '{name}': {cause}"));
         if self.parameters.len() == MOST_PARAMETERS
             || domain.names().is_some_and(|names| names.len() > MOST_VALUES)
         {
@@ -68,30 +79,39 @@ impl Draft {
         Ok(())
     }
 
-    fn finish(mut self) -> Result<SpaceFile, Fault> {
-        if self.parameters.is_empty() {
-            return Err(Fault::new(None, "declares no parameter"));
-        }
-        let scope = Scope::new(&self.parameters);
-        let mut conditions = HashMap::<usize, Vec<Condition>>::new();
+    /// Parses the conditions, and makes the space.
+    fn finish(self) -> Result<SpaceFile, TextFault> {
+        let vocabulary = Vocabulary::new(&self.parameters);
+        let mut conditions = Vec::new();
         for (line, child, text) in &self.conditions {
-            let fault = |cause| Fault::new(*line, cause);
-            conditions
-                .entry(scope.find(child).map_err(fault)?)
-                .or_default()
-                .push(scope.parse(text).map_err(fault)?);
+            let fault = |cause| TextFault::new(*line, cause);
+            conditions.push((vocabulary.find(child).map_err(fault)?, vocabulary.parse(text).map_err(fault)?));
         }
-        let forbidden = self
-            .forbidden
-            .iter()
-            .map(|(line, text)| scope.parse(text).map_err(|cause| Fault::new(*line, cause)));
-        let forbidden = forbidden.collect::<Result<_, _>>()?;
-        for (child, all) in conditions {
+        let mut forbidden = Vec::new();
+        for (line, text) in &self.forbidden {
+            forbidden.push(vocabulary.parse(text).map_err(|cause| TextFault::new(*line, cause))?);
+        }
+        self.finish_with(conditions, forbidden)
+    }
+
+    /// Makes the space. Each of the `conditions` comes with the parameter that it makes active.
+    fn finish_with(
+        mut self,
+        conditions: Vec<(usize, Condition)>,
+        forbidden: Vec<Condition>,
+    ) -> Result<SpaceFile, TextFault> {
+        if self.parameters.is_empty() {
+            return Err(TextFault::new(None, "declares no parameter"));
+        }
+        for (child, all) in conditions.into_iter().into_group_map() {
             self.parameters[child].condition = Some(Condition::All(all));
         }
         let space = Space::new(self.parameters, forbidden).map_err(|error| match error {
-            SpaceError::Parameter { index, .. } => Fault::new(self.lines[index], error),
-            SpaceError::Forbidden(index) => Fault::new(self.forbidden[index].0, error),
+            SpaceError::Parameter { index, .. } => TextFault::new(self.lines[index], error),
+            SpaceError::Forbidden(index) => match self.forbidden.get(index) {
+                Some(&(line, _)) => TextFault::new(line, error),
+                None => TextFault::new(None, format!("forbidden clause {}: {error}", index + 1)),
+            },
         })?;
         Ok(SpaceFile { space, flags: self.flags })
     }

@@ -1,4 +1,4 @@
-//! One space in each of the three forms.
+//! One space in each form.
 
 use itertools::Itertools;
 
@@ -84,6 +84,8 @@ fn faults_name_their_line_and_cause() {
         ("a {x, y} [x]\n{a > x}", "2: the values of 'a' have no order"),
         ("a [0, 9] [1]\n{a + 1 > 5}", "2: expected 'in' or a comparison such as '==', not '+'"),
         ("a float [0, 1] [0]", "1: expected 'NAME {A, B} [A]'"),
+        ("# name switch\nx  \"-x \"  i  (0, 9) | a == 1", "2: this is a parameter file of irace"),
+        ("{\"hyperparameters\": []}", "0: this is a file of ConfigSpace"),
         (&deep, "2: brackets are nested more than 64 deep"),
     ] {
         let message = pcs::parse(text).unwrap_err().to_string();
@@ -93,9 +95,52 @@ fn faults_name_their_line_and_cause() {
         ("[parameters.a]\nrange = [0, 1]", "2: unknown field `range`"),
         ("\n[parameters.a]\ndefault = 1", "2: parameter 'a': give one of"),
         ("[parameters.a]\ndefault = true\nwhen = 'a == maybe'", "3: 'maybe' is not a value of 'a'"),
-        ("version = 2", "1: only version 1"),
+        ("version = 2\nnew = 1", "1: only version 1"),
     ] {
         let message = toml_form::parse(text).unwrap_err().to_string();
         assert!(message.starts_with(expected), "{message}");
     }
+}
+
+/// Written by ConfigSpace 1.2.2, which allows 477 configurations of this space.
+const CONFIG_SPACE: [&str; 2] =
+    [include_str!("../../testdata/config-space.json"), include_str!("../../testdata/config-space.yaml")];
+
+#[test]
+fn config_space_files_allow_what_config_space_allows() {
+    let file = config_space::parse_json(CONFIG_SPACE[0]).unwrap();
+    assert_eq!(file, config_space::parse_yaml(CONFIG_SPACE[1]).unwrap());
+    assert_eq!(file.space.enumerate(100_000).unwrap().len(), 477);
+    let default = file.flags.arguments(&file.space, &file.space.default_configuration());
+    assert_eq!(
+        default.join(" "),
+        "--a=10 --b=2 --kind=it's fixed --phase=mid --pre=true --restarts=luby --depth=1 --first=2"
+    );
+}
+
+#[test]
+fn older_config_space_files_are_read_and_faults_are_named() {
+    let file = |parameter: &str, forbidden: &str| {
+        config_space::parse_json(&format!(
+            r#"{{"hyperparameters": [{parameter}, {{"name": "b", "type": "ordinal", "sequence": [2, 5], "default": 5}}],
+                "conditions": [], "forbiddens": [{forbidden}], "json_format_version": 0.4}}"#
+        ))
+    };
+    let integer = r#"{"name": "a", "type": "uniform_int", "lower": 1, "upper": 6, "default": 3, "q": null}"#;
+    let greater = r#"{"left": "a", "right": "b", "type": "RELATION", "lambda": "GREATER"}"#;
+    assert_eq!(file(integer, greater).unwrap().space.enumerate(100).unwrap().len(), 2 + 5);
+    for (parameter, forbidden, expected) in [
+        (
+            r#"{"name": "a", "type": "normal_float", "mu": 0, "sigma": 1, "default": 0}"#,
+            "",
+            "needs `lower` and",
+        ),
+        (r#"{"name": "a", "type": "mine"}"#, "", "unknown type 'mine'"),
+        (integer, r#"{"name": "b", "type": "EQUALS", "value": 5}"#, "clause 1: this forbids the default"),
+        (integer, r#"{"name": "b", "type": "IN", "values": [7]}"#, "'7' is not a value of 'b'"),
+    ] {
+        let message = file(parameter, forbidden).unwrap_err().to_string();
+        assert!(message.contains(expected), "{message}");
+    }
+    assert!(config_space::parse_yaml("x: [0, 9]").unwrap_err().to_string().contains("ConfigSpace"));
 }

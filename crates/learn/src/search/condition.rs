@@ -1,38 +1,20 @@
 //! Statements about a configuration, which make parameters active or forbid combinations.
 
-use std::cell::Cell;
-
-use serde::{Deserialize, Deserializer, Serialize};
-
-/// Stored conditions nest no deeper than this, which is more than any space file gives.
-const MOST_DEPTH: usize = 200;
+use std::cmp::Ordering;
 
 /// A statement about parameters, which are given by their index in the space.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Condition {
     /// A parameter stands in a relation to something. False if either is inactive.
     Compare(usize, Relation, Operand),
     /// Each of these holds.
-    All(#[serde(deserialize_with = "nested")] Vec<Condition>),
+    All(Vec<Condition>),
     /// At least one of these holds.
-    Any(#[serde(deserialize_with = "nested")] Vec<Condition>),
-}
-
-/// The stored encoding sets no limit on nesting, so a file could otherwise overflow the stack.
-fn nested<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Condition>, D::Error> {
-    thread_local!(static DEPTH: Cell<usize> = const { Cell::new(0) });
-    let depth = DEPTH.replace(DEPTH.get() + 1);
-    let parts = if depth < MOST_DEPTH {
-        Vec::deserialize(deserializer)
-    } else {
-        Err(serde::de::Error::custom("nested too deeply"))
-    };
-    DEPTH.set(depth);
-    parts
+    Any(Vec<Condition>),
 }
 
 /// How two values compare.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Relation {
     /// `==`
     Equal,
@@ -48,10 +30,24 @@ pub enum Relation {
     AtLeast,
 }
 
+impl Relation {
+    /// Whether it holds between two values that stand in this `order`.
+    pub fn accepts(self, order: Ordering) -> bool {
+        match self {
+            Self::Equal => order.is_eq(),
+            Self::Unequal => order.is_ne(),
+            Self::Below => order.is_lt(),
+            Self::AtMost => order.is_le(),
+            Self::Above => order.is_gt(),
+            Self::AtLeast => order.is_ge(),
+        }
+    }
+}
+
 /// What a parameter is compared with.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Operand {
-    /// A value, as the parameter's [`Domain`](super::Domain) holds it.
+    /// A value, as the parameter's [`ValueSet`](super::ValueSet) holds it.
     Value(f64),
     /// Another parameter.
     Parameter(usize),
@@ -73,14 +69,8 @@ impl Condition {
                     Operand::Value(value) => Some(value),
                     Operand::Parameter(other) => values[other],
                 };
-                values[parameter].zip(other).is_some_and(|(a, b)| match relation {
-                    Relation::Equal => a == b,
-                    Relation::Unequal => a != b,
-                    Relation::Below => a < b,
-                    Relation::AtMost => a <= b,
-                    Relation::Above => a > b,
-                    Relation::AtLeast => a >= b,
-                })
+                let order = values[parameter].zip(other).and_then(|(a, b)| a.partial_cmp(&b));
+                order.is_some_and(|order| relation.accepts(order))
             }
         }
     }

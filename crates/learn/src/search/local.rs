@@ -3,7 +3,7 @@
 use rand::Rng;
 use rand::seq::SliceRandom;
 
-use super::race::{Race, Stop};
+use super::race::{Ended, Race};
 
 /// Random changes that lead out of a local optimum.
 const PERTURBATION: usize = 3;
@@ -11,7 +11,7 @@ const RESTART_CHANCE: f64 = 0.05;
 /// After so many descents in a row that tried nothing new, the space counts as searched.
 const MOST_IDLE: usize = 200;
 
-pub fn search(race: &mut Race) -> Result<(), Stop> {
+pub fn search(race: &mut Race) -> Result<(), Ended> {
     let space = race.search.space;
     let (mut current, mut idle) = (race.history.incumbent, 0);
     while idle < MOST_IDLE {
@@ -24,7 +24,7 @@ pub fn search(race: &mut Race) -> Result<(), Stop> {
             false => space.walk(&race.history.best().configuration, PERTURBATION, &mut race.rng),
         };
         race.challenge(race.history.incumbent, std::slice::from_ref(&start))?;
-        current = race.enter(&start).ok_or(Stop)?;
+        current = race.enter(&start).ok_or(Ended)?;
         race.extend(current, race.search.first_instances)?;
         idle = if race.history.trials.len() == tried { idle + 1 } else { 0 };
     }
@@ -32,7 +32,7 @@ pub fn search(race: &mut Race) -> Result<(), Stop> {
 }
 
 /// The first untried neighbour that beats `current`. It also gets its chance against the incumbent.
-fn first_improvement(race: &mut Race, current: usize) -> Result<Option<usize>, Stop> {
+fn first_improvement(race: &mut Race, current: usize) -> Result<Option<usize>, Ended> {
     let mut neighbours =
         race.search.space.neighbours(&race.history.trials[current].configuration, &mut race.rng);
     neighbours.retain(|neighbour| !race.has_tried(neighbour));

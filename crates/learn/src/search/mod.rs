@@ -4,20 +4,23 @@
 //! the instances of a [`Target`], so that poor ones cost few runs.
 
 mod condition;
-mod domain;
+
 mod local;
 mod minimise;
 mod race;
 mod space;
 mod strategy;
+mod supervisor;
 mod surrogate;
 #[cfg(test)]
 mod tests;
 mod trial;
+mod value_set;
 
 pub use condition::{Condition, Operand, Relation};
-pub use domain::Domain;
 pub use minimise::{descend, minimise};
 pub use space::{Configuration, Parameter, Space, SpaceError};
-pub use strategy::{Budget, Progress, Search, Strategy};
-pub use trial::{History, Run, Target, Trial};
+pub use strategy::{Budget, Search, SearchProgress, Strategy};
+pub use supervisor::Supervisor;
+pub use trial::{History, Measurement, Target, Trial};
+pub use value_set::ValueSet;

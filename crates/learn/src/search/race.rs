@@ -1,13 +1,13 @@
 //! Comparing configurations on shared instances, with no more runs than it takes.
 
 use std::collections::HashMap;
-use std::time::Instant;
+use std::time::Duration;
 
 use itertools::Itertools;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
-use super::{Configuration, History, Progress, Run, Search, Target, Trial};
+use super::{Configuration, History, Measurement, Search, SearchProgress, Target, Trial};
 
 /// A challenger may trail by this many times the root of the sum of the defender's squared times.
 const SLACK: f64 = 0.7;
@@ -17,7 +17,7 @@ const STANDARD_ERRORS: f64 = 0.5;
 const DETOUR_CAP: f64 = 2.0;
 
 /// The budget is used up, or the target has ended the search.
-pub struct Stop;
+pub struct Ended;
 
 /// The state of a search, apart from its strategy.
 pub struct Race<'a> {
@@ -27,32 +27,50 @@ pub struct Race<'a> {
     /// Whether a challenger that trails is dropped before it has surely lost.
     pub hasty: bool,
     target: &'a dyn Target,
-    report: &'a (dyn Fn(Progress) + Sync),
+    report: &'a (dyn Fn(SearchProgress) + Sync),
     known: HashMap<Configuration, usize>,
     /// The order in which defenders take on instances.
     order: Vec<usize>,
-    start: Instant,
+    start: Duration,
+    /// The incumbents before the present one, the latest last.
+    former: Vec<usize>,
+    /// How many instances the incumbent must make up for, since the one that had run on them was deposed.
+    arrears: usize,
 }
 
 /// How a challenger fared.
 #[derive(Default)]
 struct Heat {
-    runs: Vec<(usize, Run)>,
+    runs: Vec<(usize, Measurement)>,
     /// Its total cost less the defender's, if it ran on all of the defender's instances.
     excess: Option<f64>,
     stopped: bool,
 }
 
 impl<'a> Race<'a> {
-    pub fn new(search: &'a Search, target: &'a dyn Target, report: &'a (dyn Fn(Progress) + Sync)) -> Self {
+    pub fn new(
+        search: &'a Search,
+        target: &'a dyn Target,
+        report: &'a (dyn Fn(SearchProgress) + Sync),
+    ) -> Self {
         let mut rng = crate::rng(search.seed, 0);
         let mut order = (0..target.instances()).collect_vec();
         order.shuffle(&mut rng);
         let history =
             History { trials: Vec::new(), incumbent: 0, runs: 0, seconds: 0.0, timed: target.is_timed() };
-        let (known, start) = (HashMap::new(), Instant::now());
-        let mut race =
-            Self { search, history, rng, hasty: search.racing, target, report, known, order, start };
+        let mut race = Self {
+            search,
+            history,
+            rng,
+            hasty: search.racing,
+            target,
+            report,
+            known: HashMap::new(),
+            order,
+            start: search.supervisor.now(),
+            former: Vec::new(),
+            arrears: 0,
+        };
         race.enter(&search.space.default_configuration());
         race
     }
@@ -71,28 +89,50 @@ impl<'a> Race<'a> {
         self.known.get(configuration).copied()
     }
 
+    fn elapsed(&self) -> Duration {
+        self.search.supervisor.now().saturating_sub(self.start)
+    }
+
+    fn trusts(&self, trial: usize) -> bool {
+        self.search.supervisor.trusts(&self.history.trials[trial].configuration)
+    }
+
     /// Runs the target unless the time is up. `pending` seconds are spent but not yet on record.
-    fn run(&self, trial: usize, instance: usize, cap: f64, pending: f64) -> Option<Run> {
-        let in_time =
-            self.search.budget.time_used(self.start.elapsed(), self.history.seconds + pending) < 1.0;
+    fn run(&self, trial: usize, instance: usize, cap: f64, pending: f64) -> Option<Measurement> {
+        let in_time = self.search.budget.time_used(self.elapsed(), self.history.seconds + pending) < 1.0;
         in_time.then(|| self.target.run(&self.history.trials[trial].configuration, instance, cap))?
     }
 
-    fn record(&mut self, trial: usize, instance: usize, run: Run) {
-        let history = &mut self.history;
-        history.trials[trial].runs[instance] = Some(run);
-        history.runs += 1;
-        history.seconds += run.seconds;
-        let used = self.search.budget.used(history.trials.len(), self.start.elapsed(), history.seconds);
-        (self.report)(Progress {
-            trials: history.trials.len(),
-            incumbent: &history.best().configuration,
-            used,
-        });
+    fn record(&mut self, trial: usize, instance: usize, run: Measurement) {
+        self.history.trials[trial].runs[instance] = Some(run);
+        self.history.runs += 1;
+        self.history.seconds += run.seconds;
+        self.depose_untrusted();
+        self.announce();
+    }
+
+    fn announce(&self) {
+        let trials = self.history.trials.len();
+        let used = self.search.budget.used(trials, self.elapsed(), self.history.seconds);
+        (self.report)(SearchProgress { trials, incumbent: &self.history.best().configuration, used });
+    }
+
+    /// Voids the runs of an incumbent that has lost trust, and goes back to the one before it.
+    fn depose_untrusted(&mut self) {
+        while !self.trusts(self.history.incumbent) {
+            let deposed = &mut self.history.trials[self.history.incumbent];
+            for run in deposed.runs.iter_mut().flatten() {
+                run.cost = f64::INFINITY;
+            }
+            let reach = deposed.runs.iter().flatten().count() + self.arrears;
+            let Some(earlier) = self.former.pop() else { return };
+            self.history.incumbent = earlier;
+            self.arrears = reach.saturating_sub(self.history.best().runs.iter().flatten().count());
+        }
     }
 
     /// Runs a defender on up to `count` more instances. Only the incumbent takes on instances that are new to all.
-    pub fn extend(&mut self, defender: usize, count: usize) -> Result<(), Stop> {
+    pub fn extend(&mut self, defender: usize, count: usize) -> Result<(), Ended> {
         let History { trials, incumbent, timed, .. } = &self.history;
         let cap = |instance: usize| match trials[*incumbent].runs[instance] {
             _ if defender == *incumbent => Some(f64::INFINITY),
@@ -105,7 +145,7 @@ impl<'a> Race<'a> {
             let runs: Vec<_> =
                 batch.par_iter().map(|&(instance, cap)| self.run(defender, instance, cap, 0.0)).collect();
             for (&(instance, _), run) in batch.iter().zip(runs) {
-                self.record(defender, instance, run.ok_or(Stop)?);
+                self.record(defender, instance, run.ok_or(Ended)?);
             }
         }
         Ok(())
@@ -117,7 +157,10 @@ impl<'a> Race<'a> {
         &mut self,
         defender: usize,
         challengers: &[Configuration],
-    ) -> Result<Option<usize>, Stop> {
+    ) -> Result<Option<usize>, Ended> {
+        // Challengers must face the instance that exposed a wrong answer, or the next liar would win in turn.
+        let arrears = std::mem::take(&mut self.arrears);
+        self.extend(self.history.incumbent, arrears)?;
         let entered = challengers.iter().filter_map(|challenger| self.enter(challenger)).collect_vec();
         let mut stopped = entered.len() < challengers.len();
         let instances = self.history.trials[defender].runs.iter().positions(Option::is_some).collect_vec();
@@ -128,24 +171,30 @@ impl<'a> Race<'a> {
         let heats: Vec<_> =
             lanes.par_iter().map(|(trial, order)| self.heat(*trial, defender, order)).collect();
 
-        let (mut winner, mut lowest) = (None, 0.0);
+        let mut finishers = Vec::new();
         for (&(trial, _), heat) in lanes.iter().zip(heats) {
-            heat.runs.into_iter().for_each(|(instance, run)| self.record(trial, instance, run));
-            stopped |= heat.stopped;
-            if let Some(excess) = heat.excess.filter(|&excess| excess < lowest) {
-                (winner, lowest) = (Some(trial), excess);
+            for (instance, run) in heat.runs {
+                self.record(trial, instance, run);
             }
+            stopped |= heat.stopped;
+            finishers.extend(heat.excess.map(|excess| (trial, excess)));
         }
-        if defender == self.history.incumbent {
-            self.history.incumbent = winner.unwrap_or(defender);
+        finishers.retain(|&(trial, excess)| excess < 0.0 && self.trusts(trial));
+        let winner = finishers.iter().min_by(|a, b| a.1.total_cmp(&b.1)).map(|&(trial, _)| trial);
+        if let Some(winner) = winner.filter(|_| defender == self.history.incumbent) {
+            self.former.push(defender);
+            self.history.incumbent = winner;
+            self.announce();
         }
-        if stopped { Err(Stop) } else { Ok(winner) }
+        if stopped { Err(Ended) } else { Ok(winner) }
     }
 
     fn heat(&self, challenger: usize, defender: usize, instances: &[usize]) -> Heat {
-        let (own, theirs) = (&self.history.trials[challenger].runs, &self.history.trials[defender].runs);
+        let own = &self.history.trials[challenger].runs;
+        let theirs = &self.history.trials[defender].runs;
         let theirs = instances.iter().filter_map(|&instance| theirs[instance]).collect_vec();
-        let (mut heat, mut tally) = (Heat::default(), Tally::default());
+        let mut heat = Heat::default();
+        let mut tally = Excesses::default();
         for (done, &instance) in instances.iter().enumerate() {
             let cap = self.cap(&theirs, done, tally.sum);
             let run = match own[instance] {
@@ -169,7 +218,7 @@ impl<'a> Race<'a> {
     }
 
     /// Adaptive capping: the time after which a challenger that has an `excess` over `done` runs trails too far.
-    fn cap(&self, defender: &[Run], done: usize, excess: f64) -> f64 {
+    fn cap(&self, defender: &[Measurement], done: usize, excess: f64) -> f64 {
         if !self.history.timed || !self.search.racing {
             return f64::INFINITY;
         }
@@ -184,13 +233,13 @@ impl<'a> Race<'a> {
 
 /// A challenger's excess costs so far.
 #[derive(Default)]
-struct Tally {
+struct Excesses {
     count: f64,
     sum: f64,
     squares: f64,
 }
 
-impl Tally {
+impl Excesses {
     fn add(&mut self, excess: f64) {
         self.count += 1.0;
         self.sum += excess;

@@ -5,17 +5,16 @@ use std::hash::{Hash, Hasher};
 
 use itertools::Itertools;
 use rand::Rng;
-use serde::{Deserialize, Serialize};
 
-use super::{Condition, Domain};
+use super::{Condition, ValueSet};
 
 /// One setting of an algorithm.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Parameter {
     /// Unique in its space.
     pub name: String,
     /// Its values.
-    pub domain: Domain,
+    pub domain: ValueSet,
     /// Its value where a search starts, and where it becomes active.
     pub default: f64,
     /// When it has an effect; none for always.
@@ -41,7 +40,7 @@ pub enum SpaceError {
 }
 
 /// A value for each active parameter of a space, in an allowed combination.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Configuration(Vec<Option<f64>>);
 
 impl Configuration {
@@ -61,29 +60,12 @@ impl Hash for Configuration {
 }
 
 /// The configurations that a search may try.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Parts", into = "Parts")]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Space {
     parameters: Vec<Parameter>,
     forbidden: Vec<Condition>,
     /// Each parameter after those that its condition speaks of.
     order: Vec<usize>,
-}
-
-type Parts = (Vec<Parameter>, Vec<Condition>);
-
-impl TryFrom<Parts> for Space {
-    type Error = SpaceError;
-
-    fn try_from((parameters, forbidden): Parts) -> Result<Self, SpaceError> {
-        Self::new(parameters, forbidden)
-    }
-}
-
-impl From<Space> for Parts {
-    fn from(space: Space) -> Self {
-        (space.parameters, space.forbidden)
-    }
 }
 
 impl Space {
@@ -120,6 +102,16 @@ impl Space {
     /// The parameters, in the order in which they were given.
     pub fn parameters(&self) -> &[Parameter] {
         &self.parameters
+    }
+
+    /// The conditions under which a configuration is not allowed.
+    pub fn forbidden(&self) -> &[Condition] {
+        &self.forbidden
+    }
+
+    /// The configuration with these `values`, if it is one of this space's.
+    pub fn configuration(&self, values: Vec<Option<f64>>) -> Option<Configuration> {
+        Some(Configuration(values)).filter(|configuration| self.contains(configuration))
     }
 
     /// Each active parameter at its default.
@@ -229,10 +221,10 @@ impl Space {
         for (Parameter { domain, default, .. }, value) in self.parameters.iter().zip(&configuration.0) {
             let value = value.unwrap_or(*default);
             match domain {
-                Domain::Categorical(names) if names.len() > 2 => {
+                ValueSet::Categorical(names) if names.len() > 2 => {
                     inputs.extend((0..names.len()).map(|index| f64::from(index as f64 == value)));
                 }
-                Domain::Categorical(_) => inputs.push(value),
+                ValueSet::Categorical(_) => inputs.push(value),
                 _ => inputs.push(domain.position(value)),
             }
         }
@@ -244,7 +236,8 @@ impl Space {
 fn parents_first(parameters: &[Parameter]) -> Result<Vec<usize>, usize> {
     let parents =
         parameters.iter().map(|parameter| parameter.condition.iter().flat_map(Condition::parameters));
-    let (mut waiting, mut children) = (vec![0; parameters.len()], vec![Vec::new(); parameters.len()]);
+    let mut waiting = vec![0; parameters.len()];
+    let mut children = vec![Vec::new(); parameters.len()];
     for (child, parents) in parents.enumerate() {
         for parent in parents {
             children.get_mut(parent).ok_or(child)?.push(child);

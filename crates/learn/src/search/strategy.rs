@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::race::{Race, Stop};
+use super::race::{Ended, Race};
+use super::supervisor::Unsupervised;
 use super::surrogate::Surrogate;
-use super::{Configuration, History, Space, Target, local};
+use super::{Configuration, History, Space, Supervisor, Target, local};
 
 /// The model proposes nothing until it has this many trials to learn from.
 const WARM_UP: usize = 6;
@@ -14,7 +15,8 @@ const WARM_UP: usize = 6;
 const TIMED_WARM_UP: usize = 24;
 
 /// How challengers are proposed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, strum::Display, strum::EnumString, strum::VariantNames)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Deserialize, strum::Display, strum::EnumString)]
+#[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Strategy {
     /// Bayesian optimisation: where a forest, fitted to the trials so far, expects most improvement.
@@ -59,7 +61,7 @@ impl Budget {
 
 /// How far a search has come.
 #[derive(Clone, Copy, Debug)]
-pub struct Progress<'a> {
+pub struct SearchProgress<'a> {
     /// Configurations tried.
     pub trials: usize,
     /// The best of them.
@@ -69,7 +71,7 @@ pub struct Progress<'a> {
 }
 
 /// A search that starts from the space's default.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Search<'a> {
     /// Where to search.
     pub space: &'a Space,
@@ -85,16 +87,27 @@ pub struct Search<'a> {
     pub racing: bool,
     /// The seed of all choices.
     pub seed: u64,
+    /// Keeps the time, and can bar a configuration from winning.
+    pub supervisor: &'a dyn Supervisor,
 }
 
 impl<'a> Search<'a> {
     /// A model-based search with racing, one challenger at a time.
     pub fn new(space: &'a Space, budget: Budget, seed: u64) -> Self {
-        Self { space, strategy: Strategy::Model, budget, first_instances: 5, parallel: 1, racing: true, seed }
+        Self {
+            space,
+            strategy: Strategy::Model,
+            budget,
+            first_instances: 5,
+            parallel: 1,
+            racing: true,
+            seed,
+            supervisor: &Unsupervised,
+        }
     }
 
     /// Searches until the budget is used, and calls `report` after each run.
-    pub fn run(&self, target: &dyn Target, report: &(dyn Fn(Progress) + Sync)) -> History {
+    pub fn run(&self, target: &dyn Target, report: &(dyn Fn(SearchProgress) + Sync)) -> History {
         let mut race = Race::new(self, target, report);
         if target.instances() > 0 {
             let _ = self.play(&mut race);
@@ -106,7 +119,7 @@ impl<'a> Search<'a> {
         history
     }
 
-    fn play(&self, race: &mut Race) -> Result<(), Stop> {
+    fn play(&self, race: &mut Race) -> Result<(), Ended> {
         race.extend(0, if self.racing { self.first_instances.max(1) } else { usize::MAX })?;
         match self.strategy {
             Strategy::Local => local::search(race)?,

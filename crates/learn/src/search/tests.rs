@@ -6,14 +6,14 @@ use rand::Rng;
 use super::*;
 
 fn names(name: &str, values: &[&str], condition: Option<Condition>) -> Parameter {
-    let domain = Domain::Categorical(values.iter().map(|&value| value.into()).collect());
+    let domain = ValueSet::Categorical(values.iter().map(|&value| value.into()).collect());
     Parameter { name: name.into(), domain, default: 0.0, condition }
 }
 
 fn number(name: &str, low: f64, high: f64, integer: bool, log: bool) -> Parameter {
     Parameter {
         name: name.into(),
-        domain: Domain::Numeric { low, high, integer, log },
+        domain: ValueSet::Numeric { low, high, integer, log },
         default: low,
         condition: None,
     }
@@ -105,12 +105,12 @@ impl Target for Bowl {
         self.timed
     }
 
-    fn run(&self, configuration: &Configuration, instance: usize, cap: f64) -> Option<Run> {
+    fn run(&self, configuration: &Configuration, instance: usize, cap: f64) -> Option<Measurement> {
         let seed = configuration.values().iter().flatten().sum::<f64>().to_bits();
         let time = Self::height(configuration)
             * (1 + instance) as f64
             * crate::rng(seed, instance).gen_range(0.08..0.12);
-        Some(Run { cost: time.min(cap), capped: time > cap, seconds: time.min(cap) })
+        Some(Measurement { cost: time.min(cap), capped: time > cap, seconds: time.min(cap) })
     }
 }
 
@@ -163,11 +163,11 @@ impl Target for Noise {
         self.1
     }
 
-    fn run(&self, configuration: &Configuration, instance: usize, cap: f64) -> Option<Run> {
+    fn run(&self, configuration: &Configuration, instance: usize, cap: f64) -> Option<Measurement> {
         let seed =
             self.0.encode(configuration).iter().fold(0, |seed, x| crate::derive_seed(seed ^ x.to_bits(), 0));
         let time: f64 = crate::rng(seed, instance).r#gen();
-        Some(Run { cost: time.min(cap), capped: time > cap, seconds: time.min(cap) })
+        Some(Measurement { cost: time.min(cap), capped: time > cap, seconds: time.min(cap) })
     }
 }
 
@@ -186,5 +186,51 @@ fn without_a_budget_a_small_space_is_searched_to_its_true_optimum() {
             minimise(&target.0, &[], total, &mut crate::rng(1, 0)),
             "{strategy}"
         );
+    }
+}
+
+/// Every `x0` above 0.5 is fastest, and is exposed as wrong on one of the instances.
+#[derive(Default)]
+struct Liars(std::sync::Mutex<Vec<Configuration>>);
+
+impl Target for Liars {
+    fn instances(&self) -> usize {
+        20
+    }
+
+    fn is_timed(&self) -> bool {
+        true
+    }
+
+    fn run(&self, configuration: &Configuration, instance: usize, cap: f64) -> Option<Measurement> {
+        let x = configuration.values()[0].unwrap();
+        if x > 0.5 && instance == 0 {
+            self.0.lock().unwrap().push(configuration.clone());
+        }
+        let time = 2.0 - x;
+        Some(Measurement { cost: time.min(cap), capped: time > cap, seconds: time.min(cap) })
+    }
+}
+
+impl Supervisor for Liars {
+    fn now(&self) -> std::time::Duration {
+        std::time::Duration::ZERO
+    }
+
+    fn trusts(&self, configuration: &Configuration) -> bool {
+        !self.0.lock().unwrap().contains(configuration)
+    }
+}
+
+#[test]
+fn an_incumbent_that_loses_trust_gives_way_to_the_best_honest_one() {
+    let space = Space::new(vec![number("x0", 0.0, 1.0, false, false)], vec![]).unwrap();
+    for seed in 0..10 {
+        let liars = Liars::default();
+        let search = Search::new(&space, Budget { trials: 80, ..Budget::UNLIMITED }, seed);
+        let history =
+            Search { supervisor: &liars, strategy: Strategy::Random, ..search }.run(&liars, &|_| ());
+        let best = history.best().configuration.values()[0].unwrap();
+        assert!((0.4..=0.5).contains(&best), "{seed}: {best}");
     }
 }

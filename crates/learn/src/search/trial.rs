@@ -20,12 +20,12 @@ pub trait Target: Sync {
     fn is_timed(&self) -> bool;
 
     /// Runs on one instance, for at most `cap` seconds, which may be infinity. None ends the search.
-    fn run(&self, configuration: &Configuration, instance: usize, cap: f64) -> Option<Run>;
+    fn run(&self, configuration: &Configuration, instance: usize, cap: f64) -> Option<Measurement>;
 }
 
 /// What came of one run.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Run {
+pub struct Measurement {
     /// Lower is better. It is infinity for a failure that has no price.
     pub cost: f64,
     /// Whether the run was stopped at its cap, so that the true cost is higher.
@@ -34,7 +34,12 @@ pub struct Run {
     pub seconds: f64,
 }
 
-impl Run {
+impl Measurement {
+    /// The cost that models learn from: more than its cap for a run that was stopped there.
+    pub fn imputed_cost(self) -> f64 {
+        if self.capped { CAPPED_RATIO * self.cost } else { self.cost }
+    }
+
     /// How much more this run cost than another. It is finite, so that a failure offsets a failure.
     pub(super) fn excess(self, other: Self) -> f64 {
         if self.cost == other.cost { 0.0 } else { (self.cost - other.cost).clamp(-1e100, 1e100) }
@@ -47,12 +52,12 @@ pub struct Trial {
     /// What was tried.
     pub configuration: Configuration,
     /// Its run on each instance, where it had one.
-    pub runs: Vec<Option<Run>>,
+    pub runs: Vec<Option<Measurement>>,
 }
 
 impl Trial {
     /// Its run and the other's, on each instance on which both had one.
-    pub fn paired_with(&self, other: &Self) -> impl Iterator<Item = (Run, Run)> {
+    pub fn paired_with(&self, other: &Self) -> impl Iterator<Item = (Measurement, Measurement)> {
         self.runs.iter().zip(&other.runs).filter_map(|(own, other)| own.zip(*other))
     }
 }
@@ -83,8 +88,8 @@ impl History {
     /// Trials ran on different instances, so their effects and the instances' hardness are estimated from each other.
     /// Against the incumbent alone, its luck on an instance would mark every trial that was dropped there.
     pub(super) fn handicaps(&self) -> Vec<(usize, f64)> {
-        let value = |run: Run| match self.timed {
-            true => libm::log(run.cost.max(SHORTEST) * if run.capped { CAPPED_RATIO } else { 1.0 }),
+        let value = |run: Measurement| match self.timed {
+            true => libm::log(run.imputed_cost().max(SHORTEST)),
             false => run.cost,
         };
         let values = |trial: &Trial| {

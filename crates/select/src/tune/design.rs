@@ -7,8 +7,8 @@ use solvefolio_learn::search::{self, Condition, Configuration, Space};
 use solvefolio_scenario::Dataset;
 use strum::VariantArray;
 
-use crate::parameters::{Domain, PARAMETERS, Parameter};
-use crate::{About, Config, Entry, Error, SELECTORS};
+use crate::settings::{Allowed, SETTINGS, Setting};
+use crate::{About, BuiltinSelector, Config, Error, SELECTORS};
 
 /// The value that leaves a setting to the selector.
 const AUTO: &str = "auto";
@@ -20,10 +20,10 @@ pub struct Design {
     pub space: Space,
     base: Config,
     /// For each parameter of the space, the setting that it belongs to and what it does there.
-    roles: Vec<(&'static str, Role)>,
+    roles: Vec<(&'static str, DesignRole)>,
 }
 
-enum Role {
+enum DesignRole {
     /// Its value is the setting's, unless it is [`AUTO`].
     Value,
     /// It says whether the parameters after it set anything.
@@ -35,7 +35,7 @@ enum Role {
 impl Design {
     /// What `base` sets stays fixed, and so does its selector unless that is the default.
     pub fn new(data: &Dataset, base: &Config) -> Result<Self, Error> {
-        let first = &Entry::named(&base.selector)?.about;
+        let first = &BuiltinSelector::named(&base.selector)?.about;
         let is_rival = |about: &&About| {
             let reads_all = Config { selector: about.name.into(), ..base.clone() }
                 .unread()
@@ -68,13 +68,13 @@ impl Design {
         {
             let Some(text) = value.map(|value| parameter.domain.text(value)) else { continue };
             match role {
-                Role::Value if text != AUTO => {
+                DesignRole::Value if text != AUTO => {
                     settings.insert(
                         (*setting).into(),
                         serde_json::from_str(&text).unwrap_or(Value::String(text)),
                     );
                 }
-                Role::Step(name) if text == "true" => {
+                DesignRole::Step(name) if text == "true" => {
                     steps.push(name.as_str());
                     settings.insert((*setting).into(), steps.clone().into());
                 }
@@ -96,44 +96,50 @@ struct Builder {
     selectors: Vec<&'static About>,
     models: Vec<ModelKind>,
     parameters: Vec<search::Parameter>,
-    roles: Vec<(&'static str, Role)>,
+    roles: Vec<(&'static str, DesignRole)>,
     forbidden: Vec<Condition>,
 }
 
 impl Builder {
     fn add_all(&mut self, data: &Dataset, fixed: &Map<String, Value>) {
-        self.add("selector", Role::Value, words(self.selectors.iter().map(|about| about.name)), 0.0, None);
-        let (model, rest): (Vec<&Parameter>, Vec<_>) =
-            PARAMETERS.iter().partition(|setting| setting.name == "model");
+        self.add(
+            "selector",
+            DesignRole::Value,
+            words(self.selectors.iter().map(|about| about.name)),
+            0.0,
+            None,
+        );
+        let (model, rest): (Vec<&Setting>, Vec<_>) =
+            SETTINGS.iter().partition(|setting| setting.name == "model");
         let takes_model = Condition::Any(model.iter().map(|setting| self.is_read(setting, false)).collect());
         // The first model is the one that the selector takes anyway.
         let kinds = [AUTO.to_string()].into_iter().chain(self.models[1..].iter().map(ModelKind::to_string));
-        self.add("model", Role::Value, words(kinds), 0.0, Some(takes_model));
+        self.add("model", DesignRole::Value, words(kinds), 0.0, Some(takes_model));
         for setting in rest.into_iter().filter(|setting| !fixed.contains_key(setting.name)) {
             self.add_setting(setting, data);
         }
     }
 
-    fn add_setting(&mut self, setting: &Parameter, data: &Dataset) {
+    fn add_setting(&mut self, setting: &Setting, data: &Dataset) {
         let (name, read, steps) =
             (setting.name, Some(self.is_read(setting, true)), &data.instances.schema.steps);
         let Some(most) = useful_limit(name, data) else { return };
         match setting.domain {
-            Domain::Flag => _ = self.add(name, Role::Value, words([AUTO, "true", "false"]), 0.0, read),
-            Domain::Choice(choices) => {
-                _ = self.add(name, Role::Value, words([AUTO].iter().chain(choices)), 0.0, read)
+            Allowed::Flag => _ = self.add(name, DesignRole::Value, words([AUTO, "true", "false"]), 0.0, read),
+            Allowed::Choice(choices) => {
+                _ = self.add(name, DesignRole::Value, words([AUTO].iter().chain(choices)), 0.0, read)
             }
-            Domain::Number { whole, search: Some((low, high)), .. } if low <= most => {
+            Allowed::Number { whole, search: Some((low, high)), .. } if low <= most => {
                 let (high, gate) = (high.min(most), self.add_gate(name, read));
                 let unit = if whole { 1.0 } else { 1000.0 };
                 let middle = ((low * high).sqrt() * unit).round() / unit;
-                let domain = search::Domain::Numeric { low, high, integer: whole, log: true };
-                self.add(name, Role::Value, domain, middle.clamp(low, high), Some(gate));
+                let domain = search::ValueSet::Numeric { low, high, integer: whole, log: true };
+                self.add(name, DesignRole::Value, domain, middle.clamp(low, high), Some(gate));
             }
-            Domain::Steps if steps.len() > 1 => {
+            Allowed::Steps if steps.len() > 1 => {
                 let gate = self.add_gate(name, read);
                 let left_out = steps.iter().map(|step| {
-                    let (role, used) = (Role::Step(step.name.clone()), f64::from(step.default));
+                    let (role, used) = (DesignRole::Step(step.name.clone()), f64::from(step.default));
                     Condition::one_of(
                         self.add(name, role, words(["false", "true"]), used, Some(gate.clone())),
                         [0.0],
@@ -142,12 +148,12 @@ impl Builder {
                 let none = Condition::All(left_out.collect());
                 self.forbidden.push(none);
             }
-            Domain::Number { .. } | Domain::Steps => {}
+            Allowed::Number { .. } | Allowed::Steps => {}
         }
     }
 
     /// Holds where the selector reads `setting`, with the chosen model if that is to be asked.
-    fn is_read(&self, setting: &Parameter, by_model: bool) -> Condition {
+    fn is_read(&self, setting: &Setting, by_model: bool) -> Condition {
         let with_selector = |(index, about): (usize, &&About)| {
             let chosen = Condition::one_of(SELECTOR, [index as f64]);
             let models = self.models.iter().positions(|&model| about.reads(setting, model)).collect_vec();
@@ -164,14 +170,14 @@ impl Builder {
 
     /// Adds a switch between leaving a setting to the selector and setting it, and gives the condition for the latter.
     fn add_gate(&mut self, setting: &'static str, read: Option<Condition>) -> Condition {
-        Condition::one_of(self.add(setting, Role::Gate, words([AUTO, "set"]), 0.0, read), [1.0])
+        Condition::one_of(self.add(setting, DesignRole::Gate, words([AUTO, "set"]), 0.0, read), [1.0])
     }
 
     fn add(
         &mut self,
         setting: &'static str,
-        role: Role,
-        domain: search::Domain,
+        role: DesignRole,
+        domain: search::ValueSet,
         default: f64,
         condition: Option<Condition>,
     ) -> usize {
@@ -187,8 +193,8 @@ impl Builder {
     }
 }
 
-fn words(words: impl IntoIterator<Item = impl ToString>) -> search::Domain {
-    search::Domain::Categorical(words.into_iter().map(|word| word.to_string()).collect())
+fn words(words: impl IntoIterator<Item = impl ToString>) -> search::ValueSet {
+    search::ValueSet::Categorical(words.into_iter().map(|word| word.to_string()).collect())
 }
 
 /// The largest value of a setting that can make a difference on `data`; none if no value can.

@@ -1,13 +1,14 @@
 //! The folds on which the tuner races selectors.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
+use itertools::Itertools;
 use ndarray::Array1;
 use rayon::prelude::*;
 use solvefolio_learn::derive_seed;
-use solvefolio_learn::search::{Configuration, Run, Target};
+use solvefolio_learn::search::{Configuration, Measurement, Target};
 use solvefolio_scenario::{Dataset, Folds, Split};
 
 use super::design::Design;
@@ -21,30 +22,51 @@ pub struct InnerFolds<'a> {
     design: &'a Design,
     splits: Vec<Split>,
     seed: u64,
-    state: Mutex<State>,
+    state: Mutex<Fits>,
 }
 
 #[derive(Default)]
-struct State {
+struct Fits {
     /// Each configuration's loss on each instance; NaN in the folds that it has not run on.
     losses: HashMap<Configuration, Array1<f64>>,
     /// Why the search was ended.
     ending: Option<Error>,
 }
 
+/// Folds that split no family: the scenario's own, merged, or else ones that are drawn by its groups.
+fn folds(data: &Dataset, seed: u64) -> Result<Folds, Error> {
+    Ok(match data.given_folds.first().filter(|labels| !labels.iter().all_equal()) {
+        Some(labels) => Folds::seeded(labels, FOLDS, seed)?,
+        None => Folds::drawn(data, FOLDS, seed)?,
+    })
+}
+
+/// The standard error of the mean of `values`. The members of a group vary together, so each group is one draw.
+fn standard_error(values: &Array1<f64>, groups: &[String]) -> f64 {
+    let deviations = values - values.mean().unwrap_or(0.0);
+    let mut by_group = BTreeMap::new();
+    for (group, deviation) in groups.iter().zip(&deviations) {
+        *by_group.entry(group).or_insert(0.0) += deviation;
+    }
+    let draws = if groups.is_empty() { deviations } else { by_group.into_values().collect() };
+    let count = draws.len() as f64;
+    (draws.dot(&draws) * count / (count - 1.0)).sqrt() / values.len() as f64
+}
+
 impl<'a> InnerFolds<'a> {
     pub fn new(data: &'a Dataset, design: &'a Design, seed: u64) -> Result<Self, Error> {
-        let splits = Folds::seeded(&data.instances.names, FOLDS, seed)?.splits();
+        let splits = folds(data, seed)?.splits();
         Ok(Self { data, design, splits, seed, state: Mutex::default() })
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
+    fn state(&self) -> MutexGuard<'_, Fits> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The losses on a fold's test instances. All configurations share the fold's seed, which makes them comparable.
     fn losses(&self, configuration: &Configuration, fold: usize) -> Result<Vec<f64>, Error> {
-        let (data, Split { train, test }) = (self.data, &self.splits[fold]);
+        let data = self.data;
+        let Split { train, test } = &self.splits[fold];
         let config = self.design.config(configuration)?;
         let policy = config.fit(&data.subset(train), derive_seed(self.seed, fold))?;
         let plan = |row: usize| data.instances.plan(row, &*policy, data.resources(config.cores()));
@@ -56,7 +78,8 @@ impl<'a> InnerFolds<'a> {
         let losses = &self.state().losses;
         let pair = losses.get(&self.design.space.default_configuration()).zip(losses.get(configuration));
         let Some(gains) = pair.map(|(start, own)| start - own) else { return (0.0, 0.0) };
-        let (mean, error) = (gains.mean().unwrap_or(0.0), gains.std(1.0) / (gains.len() as f64).sqrt());
+        let mean = gains.mean().unwrap_or(0.0);
+        let error = standard_error(&gains, &self.data.groups);
         if mean > 0.0 { (mean, mean / error.max(f64::EPSILON * mean)) } else { (0.0, 0.0) }
     }
 
@@ -83,7 +106,7 @@ impl Target for InnerFolds<'_> {
         false
     }
 
-    fn run(&self, configuration: &Configuration, fold: usize, _cap: f64) -> Option<Run> {
+    fn run(&self, configuration: &Configuration, fold: usize, _cap: f64) -> Option<Measurement> {
         if self.state().ending.is_some() {
             return None;
         }
@@ -103,6 +126,35 @@ impl Target for InnerFolds<'_> {
             // A combination that cannot be fitted on this data just loses.
             Err(_) => f64::INFINITY,
         };
-        Some(Run { cost, capped: false, seconds: start.elapsed().as_secs_f64() })
+        Some(Measurement { cost, capped: false, seconds: start.elapsed().as_secs_f64() })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::tests::scenario;
+    use super::*;
+
+    #[test]
+    fn inner_folds_split_no_family_and_no_given_fold() {
+        let family = |row: usize| row as u32 / 10;
+        let mut grouped = scenario(true);
+        grouped.groups = (0..90).map(|row| family(row).to_string()).collect();
+        let mut folded = scenario(true);
+        folded.given_folds = vec![(0..90).map(family).collect()];
+        for data in [grouped, folded] {
+            // As inside an outer fold, which lacks the first family.
+            let inner = folds(&data.subset(&(10..90).collect_vec()), 1).unwrap();
+            assert_eq!(inner.splits().len(), FOLDS);
+            assert!(inner.labels().chunks(10).all(|family| family.iter().all_equal()));
+        }
+    }
+
+    #[test]
+    fn copies_within_a_family_add_no_evidence() {
+        let once = standard_error(&ndarray::array![1.0, 2.0, 6.0], &[]);
+        let groups = ["a", "a", "b", "b", "c", "c"].map(String::from);
+        let twice = standard_error(&ndarray::array![1.0, 1.0, 2.0, 2.0, 6.0, 6.0], &groups);
+        assert!((once - (7.0f64 / 3.0).sqrt()).abs() < 1e-12 && (twice - once).abs() < 1e-12);
     }
 }

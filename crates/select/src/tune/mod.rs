@@ -7,7 +7,7 @@ mod tests;
 
 use std::ops::ControlFlow;
 
-use solvefolio_learn::search::{Budget, Progress, Search, Strategy};
+use solvefolio_learn::search::{Budget, Search, SearchProgress, Strategy};
 use solvefolio_scenario::{Dataset, Policy};
 
 use self::design::Design;
@@ -33,7 +33,7 @@ pub struct Tuner {
 
 /// How far tuning has come.
 #[derive(Clone, Copy, Debug)]
-pub struct Step<'a> {
+pub struct TuningProgress<'a> {
     /// Configurations tried.
     pub trials: usize,
     /// The share of the budget that is used.
@@ -51,7 +51,7 @@ pub struct Tuned {
     pub leader: Config,
     /// How much lower its mean loss was there than the start's. This overstates what it gains on new instances.
     pub lead: f64,
-    /// The lead in standard errors over the instances.
+    /// The lead in standard errors over the instances, or over their families.
     pub evidence: f64,
     /// Configurations tried, the start among them.
     pub trials: usize,
@@ -72,16 +72,18 @@ impl Tuner {
         &self,
         data: &Dataset,
         seed: u64,
-        report: &(dyn Fn(Step) -> ControlFlow<()> + Sync),
+        report: &(dyn Fn(TuningProgress) -> ControlFlow<()> + Sync),
     ) -> Result<Tuned, Error> {
         let design = Design::new(data, &self.base)?;
         let inner = InnerFolds::new(data, &design, seed)?;
         let choose = |leader: &Config, evidence: f64| {
             if evidence >= EVIDENCE_NEEDED { leader } else { &self.base }.clone()
         };
-        let relay = |Progress { trials, incumbent, used }: Progress| {
+        let relay = |SearchProgress { trials, incumbent, used }: SearchProgress| {
             let Ok(leader) = design.config(incumbent) else { return };
-            if report(Step { trials, used, config: &choose(&leader, inner.lead(incumbent).1) }).is_break() {
+            if report(TuningProgress { trials, used, config: &choose(&leader, inner.lead(incumbent).1) })
+                .is_break()
+            {
                 inner.interrupt();
             }
         };
@@ -90,7 +92,8 @@ impl Tuner {
             Search { strategy: self.strategy, first_instances: usize::MAX, ..search }.run(&inner, &relay);
 
         let best = &history.best().configuration;
-        let (leader, (lead, evidence)) = (design.config(best)?, inner.lead(best));
+        let leader = design.config(best)?;
+        let (lead, evidence) = inner.lead(best);
         Ok(Tuned {
             config: choose(&leader, evidence),
             leader,

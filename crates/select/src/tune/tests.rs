@@ -9,8 +9,8 @@ use solvefolio_scenario::{
 use super::*;
 use crate::{SELECTORS, cross_validate, quietly};
 
-/// The cheap step tells which of three algorithms is fast, if `informative`. The dear one is noise.
-fn scenario(informative: bool) -> Dataset {
+/// The cheap step tells which of three algorithms is fast, if `informative`. The expensive one is noise.
+pub(super) fn scenario(informative: bool) -> Dataset {
     let mut rng = solvefolio_learn::rng(1, 0);
     let names = (0..90).map(|row| format!("{row:02}")).collect_vec();
     let step = |name: &str, feature| FeatureStep {
@@ -21,7 +21,7 @@ fn scenario(informative: bool) -> Dataset {
     };
     let schema = FeatureSchema {
         features: vec![Feature::numeric("kind"), Feature::numeric("noise")],
-        steps: vec![step("cheap", 0), step("dear", 1)],
+        steps: vec![step("cheap", 0), step("expensive", 1)],
         extractor: None,
     };
     let record = |subject: usize| FeatureRecord {
@@ -67,7 +67,7 @@ fn the_space_reaches_every_selector_and_sets_only_what_is_read() {
 }
 
 #[test]
-fn a_dear_and_useless_step_is_dropped() {
+fn an_expensive_and_useless_step_is_dropped() {
     let data = scenario(true);
     let tuned = tuner("knn", 30).tune(&data, 1, &|_| ControlFlow::Continue(())).unwrap();
     assert_eq!((tuned.config.steps, tuned.trials), (Some(vec!["cheap".into()]), 30));

@@ -1,78 +1,46 @@
-//! What the searching commands share: their budget, its progress bar, and ending early on Ctrl-C.
+//! Ending a search early on Ctrl-C.
 
-use std::sync::Arc;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::Result;
-use indicatif::ProgressBar;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
-use solvefolio_learn::search;
-use solvefolio_run::{Stop, clean_up_and};
 
-use crate::cli::output;
+use super::output::{self, Terminal};
+use crate::jobs::Monitor;
 
-const DEFAULT_TRIALS: usize = 100;
-const TICKS: usize = 1000;
+static SIGNALLED: AtomicBool = AtomicBool::new(false);
 
-#[derive(clap::Args)]
-pub struct Budget {
-    /// Try at most this many configurations [default: 100, unless a time is given]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
-    trials: Option<u32>,
-    /// Begin nothing new after this many seconds
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
-    time: Option<f64>,
-}
+/// The terminal, with a request to stop after Ctrl-C or SIGTERM. A second signal ends the process at once.
+pub struct Stoppable(Terminal);
 
-impl Budget {
-    /// The budget, with a further limit on the sum of the runs' seconds.
-    pub fn with_run_time(&self, run_time: Option<f64>) -> search::Budget {
-        let unless_given = if self.time.or(run_time).is_some() { usize::MAX } else { DEFAULT_TRIALS };
-        search::Budget {
-            trials: self.trials.map_or(unless_given, |trials| trials as usize),
-            time: self.time.unwrap_or(f64::INFINITY),
-            run_time: run_time.unwrap_or(f64::INFINITY),
-        }
-    }
-}
-
-pub fn seconds(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|&seconds| seconds > 0.0 && seconds < 1e9)
-        .ok_or("expected a positive number of seconds")
-}
-
-/// Shows the share of a budget that is used.
-pub struct Meter(ProgressBar);
-
-impl Meter {
-    pub fn new() -> Self {
-        Self(output::shown(
-            ProgressBar::new(TICKS as u64),
-            "{wide_bar} {percent}%, {eta} left",
-            "trial 1".into(),
-        ))
-    }
-
-    pub fn show(&self, trials: usize, used: f64) {
-        self.0.set_message(format!("trial {trials}"));
-        self.0.set_position((used.min(1.0) * TICKS as f64) as u64);
-    }
-}
-
-/// A stop that Ctrl-C or SIGTERM raises. A second signal ends the process at once.
-pub fn stop_on_signal() -> Result<Arc<Stop>> {
-    let (stop, mut signals) = (Arc::new(Stop::new()?), Signals::new([SIGINT, SIGTERM])?);
-    let raised = stop.clone();
-    std::thread::spawn(move || {
-        for signal in signals.forever() {
-            if raised.is_raised() {
-                clean_up_and(|| _ = signal_hook::low_level::emulate_default_handler(signal));
+impl Stoppable {
+    pub fn new() -> std::io::Result<Self> {
+        let mut signals = Signals::new([SIGINT, SIGTERM])?;
+        std::thread::spawn(move || {
+            for signal in signals.forever() {
+                if SIGNALLED.swap(true, Ordering::SeqCst) {
+                    solvefolio_run::clean_up_and(|| {
+                        _ = signal_hook::low_level::emulate_default_handler(signal)
+                    });
+                }
+                output::note("stopping, to keep the best so far");
             }
-            output::note("stopping, to keep the best so far");
-            raised.raise();
-        }
-    });
-    Ok(stop)
+        });
+        Ok(Self(Terminal::default()))
+    }
+}
+
+impl Monitor for Stoppable {
+    fn stage(&self, name: &str, steps: Option<usize>) {
+        self.0.stage(name, steps);
+    }
+
+    fn advance(&self, steps: usize) -> ControlFlow<()> {
+        if SIGNALLED.load(Ordering::SeqCst) { ControlFlow::Break(()) } else { self.0.advance(steps) }
+    }
+
+    fn note(&self, text: &str) {
+        self.0.note(text);
+    }
 }

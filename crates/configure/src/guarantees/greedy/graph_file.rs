@@ -1,19 +1,19 @@
 //! Graphs with vertex weights, in the DIMACS and METIS formats.
 
 use super::Graph;
-use super::lines::{self, Line};
-use crate::error::Fault;
+use super::lines::{self, FieldLine};
+use crate::error::TextFault;
 
 const MOST_VERTICES: usize = 10_000_000;
 /// Vertices take memory even if no line names them, so a header's word is taken for only so many.
 const FREE_VERTICES: usize = 1_000_000;
 const HEADER: &str = "expected 'p edge VERTICES EDGES' (DIMACS) or 'VERTICES EDGES 10' (METIS)";
 
-pub fn parse(text: &str) -> Result<Graph, Fault> {
+pub fn parse(text: &str) -> Result<Graph, TextFault> {
     let mut lines =
         lines::of(text).filter(|line| line.fields.first().is_none_or(|f| !f.starts_with(['c', 'C'])));
     let header = lines.find(|line| !line.fields.is_empty());
-    let header = header.ok_or_else(|| Fault::new(None, format!("the file is empty; {HEADER}")))?;
+    let header = header.ok_or_else(|| TextFault::new(None, format!("the file is empty; {HEADER}")))?;
     let (vertices, edges, format) = match header.fields[..] {
         ["p", "edge" | "edges" | "col", vertices, edges] => (vertices, edges, None),
         [vertices, edges] => (vertices, edges, Some("0")),
@@ -50,14 +50,14 @@ struct Reading {
 }
 
 impl Reading {
-    fn vertex(&self, line: &Line, field: &str) -> Result<usize, Fault> {
+    fn vertex(&self, line: &FieldLine, field: &str) -> Result<usize, TextFault> {
         let vertex = line.count(field)?.checked_sub(1).filter(|&vertex| vertex < self.weights.len());
         vertex.ok_or_else(|| {
             line.fault(format!("no vertex {field}: they count from 1 to {}", self.weights.len()))
         })
     }
 
-    fn dimacs<'a>(&mut self, lines: impl Iterator<Item = Line<'a>>) -> Result<(), Fault> {
+    fn dimacs<'a>(&mut self, lines: impl Iterator<Item = FieldLine<'a>>) -> Result<(), TextFault> {
         for line in lines {
             match line.fields[..] {
                 [] => {}
@@ -77,10 +77,10 @@ impl Reading {
     /// The digits of `format` say whether there are vertex weights (tens) and edge weights (ones).
     fn metis<'a>(
         &mut self,
-        header: &Line,
+        header: &FieldLine,
         format: usize,
-        mut lines: impl Iterator<Item = Line<'a>>,
-    ) -> Result<(), Fault> {
+        mut lines: impl Iterator<Item = FieldLine<'a>>,
+    ) -> Result<(), TextFault> {
         if ![0, 1, 10, 11].contains(&format) {
             return Err(header.fault(format!("the METIS format {format} is not one of 0, 1, 10 and 11")));
         }

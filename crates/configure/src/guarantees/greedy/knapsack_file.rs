@@ -1,14 +1,14 @@
 //! The plain knapsack format: the number of items and the capacity, then a value and a size per line.
 
 use super::Knapsack;
-use super::lines::{self, Line};
-use crate::error::Fault;
+use super::lines::{self, FieldLine};
+use crate::error::TextFault;
 
 const HEADER: &str = "expected the number of items and the capacity, such as '100 995'";
 
-pub fn parse(text: &str) -> Result<Knapsack, Fault> {
+pub fn parse(text: &str) -> Result<Knapsack, TextFault> {
     let mut lines = lines::of(text).filter(|line| !line.fields.is_empty());
-    let header = lines.next().ok_or_else(|| Fault::new(None, format!("the file is empty; {HEADER}")))?;
+    let header = lines.next().ok_or_else(|| TextFault::new(None, format!("the file is empty; {HEADER}")))?;
     let count = header.count(header.fields[0]).map_err(|_| header.fault(HEADER))?;
     let capacity = match header.fields[1..] {
         [capacity] => header.amount(capacity)?,
@@ -18,7 +18,7 @@ pub fn parse(text: &str) -> Result<Knapsack, Fault> {
         },
         _ => return Err(header.fault(HEADER)),
     };
-    let item = |line: Line| match line.fields[..] {
+    let item = |line: FieldLine| match line.fields[..] {
         [value, size] => Ok((line.amount(value)?, line.amount(size)?)),
         _ => Err(line.fault("expected an item's value and size")),
     };
@@ -30,7 +30,7 @@ pub fn parse(text: &str) -> Result<Knapsack, Fault> {
     }
     // Some collections end each file with its optimal solution.
     let is_solution =
-        |line: &Line| line.fields.len() == count && line.fields.iter().all(|&f| f == "0" || f == "1");
+        |line: &FieldLine| line.fields.len() == count && line.fields.iter().all(|&f| f == "0" || f == "1");
     if let Some(line) = lines.find(|line| !is_solution(line)) {
         return Err(line.fault(format!("more items than the {count} that are announced")));
     }

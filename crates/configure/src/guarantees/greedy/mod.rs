@@ -13,6 +13,7 @@ use std::path::Path;
 
 pub use independent_set::{Graph, IndependentSetGreedy};
 pub use knapsack::{Knapsack, KnapsackGreedy};
+pub use priority::Priorities;
 
 use crate::Error;
 

@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 
 use crate::Error;
-use crate::guarantees::Interval;
+use crate::guarantees::{Interval, StepFunction};
 
 const TICKS_PER_UNIT: f64 = (1u64 << 32) as f64;
 const LARGEST_EXPONENT: f64 = 100.0;
@@ -33,11 +33,11 @@ pub fn checked(exponents: Interval) -> Result<Interval, Error> {
 /// Sorts in the order in which items are taken. The last field is the item.
 pub type Rank = (Reverse<i128>, i64, usize);
 
-/// The priority of each item.
-pub struct Priorities(Vec<Line>);
+/// The priority of each item, value / size^ρ, for algorithms that go through items in that order.
+pub struct Priorities(Vec<LogPriority>);
 
 #[derive(Clone, Copy)]
-struct Line {
+struct LogPriority {
     height: i128,
     slope: i64,
 }
@@ -46,7 +46,7 @@ impl Priorities {
     /// From each item's value and size.
     pub fn new(items: impl Iterator<Item = (f64, f64)>) -> Self {
         let logarithm = |x: f64| (x.ln() * (1u64 << 52) as f64) as i64;
-        let line = |(value, size): (f64, f64)| Line {
+        let line = |(value, size): (f64, f64)| LogPriority {
             height: if value > 0.0 { i128::from(logarithm(value)) << 33 } else { -1 << 120 },
             // An item without size always fits, wherever it comes.
             slope: if size > 0.0 { logarithm(size) } else { 0 },
@@ -54,19 +54,35 @@ impl Priorities {
         Self(items.map(line).collect())
     }
 
-    pub fn rank(&self, item: usize, tick: Tick) -> Rank {
-        let Line { height, slope } = self.0[item];
+    pub(super) fn rank(&self, item: usize, tick: Tick) -> Rank {
+        let LogPriority { height, slope } = self.0[item];
         (Reverse(height - i128::from(2 * tick + 1) * i128::from(slope)), slope, item)
     }
 
-    pub fn order(&self, tick: Tick) -> Vec<usize> {
+    /// The items at the exponent `rho`, from the highest priority down. A tie goes to the smaller.
+    pub fn order_at(&self, rho: f64) -> Vec<usize> {
+        self.order(tick(rho))
+    }
+
+    /// The `cost` of the order at every exponent. It is called again whenever two items change places.
+    pub fn sweep(&self, exponents: Interval, cost: impl Fn(&[usize]) -> f64) -> StepFunction {
+        StepFunction::follow(exponents, |rho| {
+            let order = self.order_at(rho);
+            let next = order.windows(2).filter_map(|pair| self.overtakes(pair[1], pair[0])).min();
+            // Orders are those of the nearest exponent within the limit, so past it they no longer change.
+            let next = next.map(exponent).filter(|&next| next <= LARGEST_EXPONENT);
+            (cost(&order), next.unwrap_or(f64::INFINITY))
+        })
+    }
+
+    pub(super) fn order(&self, tick: Tick) -> Vec<usize> {
         let mut order: Vec<_> = (0..self.0.len()).collect();
         order.sort_by_cached_key(|&item| self.rank(item, tick));
         order
     }
 
     /// The first tick at which `item` comes before `other`, if it gains on it.
-    pub fn overtakes(&self, item: usize, other: usize) -> Option<Tick> {
+    pub(super) fn overtakes(&self, item: usize, other: usize) -> Option<Tick> {
         let (item, other) = (self.0[item], self.0[other]);
         (item.slope < other.slope).then(|| {
             let gain = i128::from(other.slope) - i128::from(item.slope);

@@ -3,14 +3,13 @@
 use itertools::Itertools;
 use rand::Rng;
 use rand_distr::StandardNormal;
-use serde::{Deserialize, Serialize};
 
 /// Whole numbers up to this size are exact in a float.
 const LARGEST_INTEGER: f64 = (1u64 << 53) as f64;
 
 /// A set of values. A value is held as a number, which for named values is the index of the name.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Domain {
+#[derive(Clone, Debug, PartialEq)]
+pub enum ValueSet {
     /// Names without an order.
     Categorical(Vec<String>),
     /// Names in an order.
@@ -28,7 +27,7 @@ pub enum Domain {
     },
 }
 
-impl Domain {
+impl ValueSet {
     /// The names of the values; none for numbers.
     pub fn names(&self) -> Option<&[String]> {
         match self {
