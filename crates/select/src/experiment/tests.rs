@@ -111,7 +111,7 @@ fn no_verdict_rests_on_runs_that_were_not_made() {
     assert_eq!(without(|row, a| row == 1 && a == 0), Verdict::Pays);
     assert_eq!(without(|row, a| row % 2 == 0 && a == row % 3), Verdict::Unknown);
     // An algorithm that was hardly run could be the best of all.
-    assert_eq!(without(|row, a| row > 2 && a == 0 && row % 3 != 0), Verdict::Unknown);
+    assert_eq!(without(|row, a| a == 0 && row % 3 != 0), Verdict::Unknown);
 }
 
 /// Any mix of repetitions, failures, capped and unknown runs, of runtimes or of a quality.
@@ -199,7 +199,7 @@ fn test_instances_are_left_out_of_training() {
 #[test]
 fn a_learning_curve_rises_until_there_are_enough_instances() {
     let curve = |instances| {
-        let config = Config { neighbours: Some(16), ..Config::named("knn") };
+        let config = Config { neighbours: Some(16), steps: Some(vec!["parse".into()]), ..Config::named("knn") };
         let experiment = cross_validated(dataset(instances), 1, std::slice::from_ref(&config));
         let contender = Contender::built_in("knn", config);
         LearningCurve::new(&experiment, &contender, &experiment.entrants[0], &quietly).unwrap()
