@@ -199,7 +199,8 @@ fn test_instances_are_left_out_of_training() {
 #[test]
 fn a_learning_curve_rises_until_there_are_enough_instances() {
     let curve = |instances| {
-        let config = Config { neighbours: Some(16), steps: Some(vec!["parse".into()]), ..Config::named("knn") };
+        let config =
+            Config { neighbours: Some(16), steps: Some(vec!["parse".into()]), ..Config::named("knn") };
         let experiment = cross_validated(dataset(instances), 1, std::slice::from_ref(&config));
         let contender = Contender::built_in("knn", config);
         LearningCurve::new(&experiment, &contender, &experiment.entrants[0], &quietly).unwrap()

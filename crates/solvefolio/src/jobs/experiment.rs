@@ -1,13 +1,13 @@
 //! What `evaluate`, `compare` and `report` share: their protocol, running it, and the file of losses.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use itertools::Itertools;
 use serde::Deserialize;
-use solvefolio_scenario::files::{Inputs, Output};
-use solvefolio_scenario::{Dataset, table};
+use solvefolio_scenario::files::{InputFiles, Output};
+use solvefolio_scenario::{Dataset, Error, table};
 use solvefolio_select::Config;
 pub use solvefolio_select::experiment::{Contender, Experiment};
 use solvefolio_select::experiment::{Protocol, Transfer};
@@ -92,15 +92,18 @@ impl ProtocolOptions {
         if !(1..=MOST_SEEDS).contains(&seeds) {
             return Err(JobError::Options(format!("--seeds must be from 1 to {MOST_SEEDS}")));
         }
-        let protocol = Protocol { seed, seeds, repetition: self.repetition, folds: None };
+        let protocol = Protocol { seed, seeds, repetition: self.repetition, folds: source.fold_count() };
         let mut experiment = match test {
             Some(test) => {
-                let transfer = Transfer::new(&data, test, &read_aliases(self.aliases.as_ref())?)?;
-                train_and_test(transfer, &protocol, source, monitor)?
+                let aliases = read_aliases(self.aliases.as_ref())?;
+                train_and_test(|| Transfer::new(&data, test, &aliases), &protocol, source, monitor)?
             }
             None if self.aliases.is_some() => return Err(JobError::Options("--aliases needs --test".into())),
             None => Experiment::cross_validation(data, &protocol)?,
         };
+        if source.solvable_only && test.is_some() {
+            experiment = on_solvable(&experiment)?;
+        }
         if self.by_family && experiment.families.is_empty() {
             experiment.families = folders(&experiment.data)?;
         }
@@ -109,7 +112,7 @@ impl ProtocolOptions {
 
     /// Where the test scenario is. It is read and scored as `source` is.
     pub(super) fn test_source(&self, source: &Source) -> Result<Option<Source>, JobError> {
-        let mut test = self.test.as_ref().map(|path| source.with_scenario(path));
+        let mut test = self.test.as_ref().map(|path| counterpart(source, path));
         match &mut test {
             Some(test) if test.scenario.is_none() => {
                 if self.test_features.is_some() {
@@ -129,8 +132,8 @@ impl ProtocolOptions {
     }
 
     /// All that is read for experiments on `sources`.
-    pub(super) fn inputs(&self, sources: &[Source]) -> Result<Inputs, JobError> {
-        let mut inputs = Inputs::of(&self.aliases);
+    pub(super) fn inputs(&self, sources: &[Source]) -> Result<InputFiles, JobError> {
+        let mut inputs = InputFiles::of(&self.aliases);
         for source in sources {
             inputs = inputs.and(source.files()).and(self.test_source(source)?.iter().flat_map(Source::files));
         }
@@ -159,9 +162,25 @@ impl Contest<'_> {
     }
 }
 
+/// The scenario at `path` that is tested after training on `source`, or the other way round. The algorithms are
+/// those that both have, perhaps under other names, so those of `source` need not be named in it.
+pub(super) fn counterpart(source: &Source, path: &Path) -> Source {
+    Source { algorithms: Vec::new(), exclude: Vec::new(), ..source.with_scenario(path) }
+}
+
+/// Leaves out the test instances that only algorithms solve which training lacks.
+fn on_solvable(experiment: &Experiment) -> Result<Experiment, JobError> {
+    let data = &experiment.data;
+    let solvable = (0..data.len()).filter(|&row| data.is_solvable(row)).collect_vec();
+    if solvable.is_empty() {
+        return Err(JobError::Options(format!("--solvable-only leaves {} no instance", data.name)));
+    }
+    Ok(experiment.scoring_only(&solvable))
+}
+
 /// Lays out the experiment, and tells `monitor` what the two scenarios do not share.
 pub(super) fn train_and_test(
-    transfer: Transfer,
+    transfer: impl FnOnce() -> Result<Transfer, Error>,
     protocol: &Protocol,
     source: &Source,
     monitor: &dyn Monitor,
@@ -172,14 +191,13 @@ pub(super) fn train_and_test(
                 .into(),
         ));
     }
+    let transfer = transfer()?;
     transfer.differences.iter().for_each(|difference| monitor.note(&format!("note: {difference}")));
     Ok(Experiment::train_and_test(transfer, protocol)?)
 }
 
 pub(super) fn read_aliases(path: Option<&PathBuf>) -> Result<Vec<[String; 2]>, JobError> {
-    let sheet = path.map(|path| table::Sheet::read(path)).transpose()?;
-    let rows = sheet.iter().flat_map(|sheet| sheet.records());
-    Ok(rows.filter_map(|(_, cells)| cells.into_iter().map(String::from).collect_array()).collect())
+    Ok(path.map(|path| table::read_pairs(path)).transpose()?.unwrap_or_default())
 }
 
 /// `source` unless it names nothing, and `others`, which are read and scored as it is.
@@ -225,12 +243,12 @@ fn loss_records(experiment: &Experiment) -> impl Iterator<Item = [String; 6]> {
         let losses = &entrant.evaluations[index].losses;
         let loss = Some(losses.selector[row]).filter(|&loss| loss == losses.details[row].least_selector);
         [
-            data.instances.names[row].clone(),
-            entrant.name.clone(),
+            table::as_text(&data.instances.names[row]).into(),
+            table::as_text(&entrant.name).into(),
             round.seed.to_string(),
             round.folds[row].to_string(),
             loss.map(|loss| loss.to_string()).unwrap_or_default(),
-            experiment.training.name.clone(),
+            table::as_text(&experiment.training.name).into(),
         ]
     })
 }

@@ -6,6 +6,8 @@ use std::sync::Arc;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use solvefolio_report::{Report, Study};
+use solvefolio_scenario::names::listed;
+use solvefolio_scenario::table::Missing;
 use solvefolio_scenario::{Dataset, Error, Scenario, Scoring};
 use solvefolio_select::Config;
 use solvefolio_select::experiment::Comparison;
@@ -140,7 +142,8 @@ pub fn report_on(
     let page = inputs.output(&options.output)?;
     let losses_file = inputs.optional_output(options.protocol.losses.as_ref())?;
 
-    let studies: Vec<_> = subjects.into_iter().map(|subject| study(subject, monitor)).try_collect()?;
+    let studies: Vec<_> =
+        subjects.into_iter().map(|subject| study(subject, &options.source, monitor)).try_collect()?;
     monitor.stage("analysing", None);
     let report = Report::new(&studies, options.seed)?;
     if let Some(folder) = &options.export {
@@ -161,10 +164,30 @@ pub fn report_on(
     })
 }
 
-fn study(subject: Subject, monitor: &dyn Monitor) -> Result<Study, JobError> {
+fn study(subject: Subject, source: &Source, monitor: &dyn Monitor) -> Result<Study, JobError> {
     let Subject { scenario, scoring, contest } = subject;
-    Ok(match contest {
+    let mut study = match contest {
         Some(contest) => Study::of(&scenario, &scoring, contest.run(monitor)?),
         None => Study::new(&scenario, &scoring)?,
-    })
+    };
+    narrowings(source).into_iter().for_each(|sentence| study.note(sentence));
+    Ok(study)
+}
+
+/// What the options changed of the scenario, since the page cannot tell that from the data.
+fn narrowings(source: &Source) -> Vec<String> {
+    let mut sentences = Vec::new();
+    if !source.algorithms.is_empty() {
+        sentences.push(format!("Of the solvers, only {} are used.", listed(&source.algorithms)));
+    }
+    if !source.exclude.is_empty() {
+        sentences.push(format!("These solvers are left out: {}.", listed(&source.exclude)));
+    }
+    if source.solvable_only {
+        sentences.push("Instances that no solver solves are left out.".into());
+    }
+    if source.missing == Some(Missing::Unsolved) {
+        sentences.push("A missing run counts as unsolved.".into());
+    }
+    sentences
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use solvefolio_scenario::{Dataset, names, table};
 use solvefolio_select::experiment::{Experiment, Protocol, Summary, Transfer};
 
-use super::experiment::{read_aliases, train_and_test};
+use super::experiment::{counterpart, read_aliases, train_and_test};
 use super::source::Source;
 use super::{JobError, Monitor};
 
@@ -66,7 +66,7 @@ pub fn score(options: &ScoreOptions, monitor: &dyn Monitor) -> Result<ScoreResul
     let data = Arc::new(runs_of(&options.source, options.seed, monitor)?);
     let training = options.train.as_ref().map(|path| {
         // Only its runs are needed, and the other tables are about other instances.
-        let source = options.source.with_scenario(path);
+        let source = counterpart(&options.source, path);
         let source = Source { features: None, feature_costs: None, folds: None, groups: None, ..source };
         runs_of(&source, options.seed, monitor)
     });
@@ -89,12 +89,12 @@ pub fn score_on(
         monitor.note(&format!("warning: left out for lack of a schedule: {}", names::listed(&absent)));
     }
 
-    let folds = None;
+    let folds = options.source.fold_count();
     let protocol = Protocol { repetition: options.repetition, folds, ..Protocol::once(options.seed) };
     let experiment = match training {
         Some(training) => {
             let aliases = read_aliases(options.aliases.as_ref())?;
-            let transfer = Transfer::for_baselines(training, &data, &aliases)?;
+            let transfer = || Transfer::for_baselines(training, &data, &aliases);
             train_and_test(transfer, &protocol, &options.source, monitor)?
         }
         None => Experiment::cross_validation(data, &protocol)?,
