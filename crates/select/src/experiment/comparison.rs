@@ -3,8 +3,9 @@
 use itertools::Itertools;
 use serde::Serialize;
 
+use super::analysis::{Analysis, highest};
 use super::entrant::Entrant;
-use super::findings::{Analysis, Findings, Setup, Standing, highest};
+use super::findings::{Findings, Setup, Standing};
 use super::resampling::{Estimate, Samples};
 use super::rounds::Experiment;
 

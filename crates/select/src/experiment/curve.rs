@@ -5,8 +5,8 @@ use serde::Serialize;
 use solvefolio_learn::rng;
 use solvefolio_scenario::Scores;
 
+use super::analysis::Analysis;
 use super::entrant::{Contender, Entrant};
-use super::findings::Analysis;
 use super::resampling::Estimate;
 use super::rounds::Experiment;
 use super::verdict::Margin;

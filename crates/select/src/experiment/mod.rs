@@ -3,6 +3,7 @@
 //! An [`Experiment`] holds each instance's plans and losses. [`compare`] turns experiments into scores, intervals,
 //! tests and verdicts, which is all that the command line prints and the report shows of selectors.
 
+mod analysis;
 mod baselines;
 mod comparison;
 mod curve;
