@@ -119,6 +119,8 @@ fn options_that_would_do_nothing_are_refused() {
     let toy = Toy::new();
     let refusals = [
         ("--seeds 0", "from 1 to 1000"),
+        ("--budget 0%", "a share such as 10%"),
+        ("--runs runs.csv", "needs --budget"),
         ("--tune 0", "at least 1"),
         ("--aliases names.csv", "needs --test"),
         ("--test-features toy", "need a table of runs"),

@@ -9,7 +9,7 @@ use rand::Rng;
 use solvefolio::{Config, Dataset, Scoring};
 use solvefolio_select::SELECTORS;
 
-use crate::support::{Expect, Need, Trial, shared, solvefolio, test};
+use crate::support::{Expect, Need, Trial, shared, solvefolio, test, tests};
 
 const NEEDS: [Need; 2] = [Need::Shared, Need::Python("yaml")];
 
@@ -29,7 +29,16 @@ pub fn tests() -> Vec<Trial> {
             every_selector_agrees(&entry.path())
         })
     };
-    folders.flatten().map(trial).chain(generated).collect()
+    folders.flatten().map(trial).chain(generated).chain(tests![a_budget_is_kept: NEEDS]).collect()
+}
+
+fn a_budget_is_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    generate(folder.path(), 1, true);
+    let spent = |budget| agrees(folder.path(), &["--budget", budget])["share_spent"].as_f64().unwrap();
+    assert!((0.15..=0.2).contains(&spent("20%")));
+    // A fold has 160 runs, which take 9,000 s or so.
+    assert!((0.02..0.1).contains(&spent("500")));
 }
 
 fn every_selector_agrees(scenario: &Path) {
@@ -49,13 +58,20 @@ fn every_selector_agrees(scenario: &Path) {
     }
 }
 
-fn agrees(scenario: &Path, flags: &[&str]) {
+fn agrees(scenario: &Path, flags: &[&str]) -> serde_json::Value {
     let scratch = tempfile::tempdir().unwrap();
     let plans = scratch.path().join("plans.csv");
-    let ours =
-        solvefolio().arg("evaluate").arg(scenario).args(flags).args(["--json", "--plans"]).arg(&plans).json();
-    let theirs =
-        Command::new("python3").arg(shared().join("referee/referee.py")).arg(scenario).arg(&plans).json();
+    let mut evaluate = solvefolio();
+    evaluate.arg("evaluate").arg(scenario).args(flags).args(["--json", "--plans"]).arg(&plans);
+    let mut referee = Command::new("python3");
+    referee.arg(shared().join("referee/referee.py")).arg(scenario).arg(&plans);
+    if flags.contains(&"--budget") {
+        let runs = scratch.path().join("runs.csv");
+        evaluate.arg("--runs").arg(&runs);
+        referee.arg(&runs);
+    }
+    let ours = evaluate.json();
+    let theirs = referee.json();
     assert!(theirs["gap_closed"].is_number());
     for (key, expected) in theirs.as_object().unwrap() {
         let found = ours[key].as_f64().unwrap();
@@ -65,6 +81,7 @@ fn agrees(scenario: &Path, flags: &[&str]) {
             "{flags:?}: {key} is {found}, not {expected}"
         );
     }
+    theirs
 }
 
 /// Writes a scenario of runtimes or of a quality, in which a pair has from one to four runs that end in any way,

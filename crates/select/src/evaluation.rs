@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use solvefolio_learn::derive_seed;
 use solvefolio_scenario::{Dataset, Folds, Losses, Plan, Policy, Scores, Split};
 
-use crate::Error;
+use crate::{Error, completed};
 
 /// Each fold under way holds its own copy of the data, so large data has fewer at once. Each then uses all threads.
 const MOST_CELLS_AT_ONCE: usize = 250_000_000;
@@ -65,11 +65,16 @@ pub fn cross_validate(
     progress: Progress,
 ) -> Result<Evaluation, Error> {
     let splits = folds.splits();
-    let planned = each_split(data, &splits, progress, |fold, split| {
-        plan_unseen(selector, &data.subset(&split.train), data, &split.test, derive_seed(seed, fold))
+    let results = each_split(data, &splits, progress, |fold, split| {
+        let seed = derive_seed(seed, fold);
+        let recorded = data.subset(&split.train);
+        let train = completed(&recorded, seed)?;
+        let single_best = std::iter::repeat(train.single_best(0..train.len()));
+        Ok((plan_unseen(selector, &train, data, &split.test, seed)?, single_best))
     })?;
-    let plans = by_row(&splits, planned);
-    let losses = Losses::of(data, folds, &plans);
+    let (plans, single_best): (Vec<_>, Vec<_>) = results.into_iter().unzip();
+    let plans = by_row(&splits, plans);
+    let losses = Losses::against(data, &plans, &by_row(&splits, single_best));
     Ok(Evaluation { scores: losses.scores(data), plans, losses })
 }
 

@@ -12,6 +12,7 @@ mod findings;
 mod portfolio;
 mod resampling;
 mod rounds;
+mod spending;
 #[cfg(test)]
 mod tests;
 mod transfer;
@@ -25,5 +26,6 @@ pub use findings::{FamilyScores, Findings, PairedTest, Setup, Spread, Standing};
 pub use portfolio::{BestSet, best_sets};
 pub use resampling::{Estimate, LEVEL};
 pub use rounds::{Experiment, Protocol, Round};
+pub use spending::{RunBudget, Spending};
 pub use transfer::Transfer;
 pub use verdict::{Margin, Verdict};

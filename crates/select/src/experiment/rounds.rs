@@ -11,7 +11,7 @@ use solvefolio_scenario::{Dataset, Folds, Losses, Plan, Split};
 use super::entrant::{Chosen, Contender, Entrant};
 use super::transfer::Transfer;
 use crate::evaluation::{by_row, each_split, plan_unseen};
-use crate::{Error, Evaluation, Progress, best_subset, quietly};
+use crate::{Error, Evaluation, Progress, best_subset, completed, quietly};
 
 /// How often an experiment is repeated, and on which folds.
 #[derive(Clone, Debug)]
@@ -78,11 +78,12 @@ impl Round {
     fn choose_static_sets(&self, training: &Dataset, cores: usize) -> Result<Vec<Vec<usize>>, Error> {
         // Otherwise the loss of a failure or of an unknown run depends on the other rows.
         let is_plain = training.objective.cutoff().is_some() && training.coverage().is_complete();
-        each_split(training, &self.splits, &quietly, |_, split| {
+        each_split(training, &self.splits, &quietly, |fold, split| {
             if is_plain && cores == 1 {
                 return Ok(vec![training.single_best(split.train.iter().copied())]);
             }
-            let train = training.subset(&split.train);
+            let recorded = training.subset(&split.train);
+            let train = completed(&recorded, self.seeds[fold])?;
             Ok(if cores == 1 { vec![train.single_best(0..train.len())] } else { best_subset(&train, cores) })
         })
     }
@@ -150,7 +151,7 @@ impl Experiment {
     }
 
     /// Has each round choose its baselines for so many `cores`, unless it has them.
-    fn choose_static_sets(&mut self, cores: usize) -> Result<(), Error> {
+    pub(super) fn choose_static_sets(&mut self, cores: usize) -> Result<(), Error> {
         // The scored data may have more algorithms.
         let scored: Interner = self.data.algorithms.iter().collect();
         let columns = self.training.algorithms.iter().filter_map(|name| scored.get(name)).collect_vec();
@@ -228,7 +229,8 @@ impl Experiment {
         for round in &self.rounds {
             let results = each_split(&self.training, &round.splits, progress, |fold, split| {
                 let seed = round.seeds[fold];
-                let (train, extra) = supply(&split.train, seed)?;
+                let (recorded, extra) = supply(&split.train, seed)?;
+                let train = completed(&recorded, seed)?;
                 let plans = plan_unseen(&*contender.selector, &train, &self.data, &split.test, seed)?;
                 Ok((plans, keep.map(|size| best_subset(&train, size)), extra))
             })?;

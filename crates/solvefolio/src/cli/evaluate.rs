@@ -33,6 +33,11 @@ fn text(result: &EvaluateResult) -> String {
     parts.extend(
         result.learning_curve.as_ref().map(|curve| learning_curve(curve, result.summary.setup.objective)),
     );
+    parts.extend(result.spending.as_ref().map(|spending| {
+        let spent =
+            format!("{} s, or {}", figure(spending.seconds_spent), output::percent(spending.share_spent));
+        format!("Each fold learned from runs that cost at most {spent} of all its runs.")
+    }));
     parts.join("\n\n")
 }
 

@@ -1,11 +1,14 @@
 //! Scoring one selector on instances that it has not seen.
 
+use std::io;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use solvefolio_learn::search::Budget;
 use solvefolio_scenario::Dataset;
-use solvefolio_select::experiment::{CURVE_SHARES, Contender, Experiment, LearningCurve, Summary};
+use solvefolio_select::experiment::{
+    CURVE_SHARES, Contender, Experiment, LearningCurve, RunBudget, Spending, Summary,
+};
 use solvefolio_select::tune::Tuner;
 
 use super::experiment::{ProtocolOptions, write_losses};
@@ -39,6 +42,12 @@ pub struct EvaluateOptions {
     /// Also learn from an eighth, a quarter and half of the instances, to see whether more would help
     #[cfg_attr(feature = "cli", arg(long))]
     pub learning_curve: bool,
+    /// Let each fold learn only from the runs that it buys: 10% of the cost of all, or so many seconds
+    #[cfg_attr(feature = "cli", arg(long, value_name = "SHARE|S"))]
+    pub budget: Option<RunBudget>,
+    /// List the runs that the first seed's folds bought in this CSV file
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE", hide_short_help = true))]
+    pub runs: Option<PathBuf>,
     /// The seed of all randomness.
     #[cfg_attr(feature = "cli", arg(from_global))]
     pub seed: u64,
@@ -53,6 +62,8 @@ impl Default for EvaluateOptions {
             plans: None,
             tune: None,
             learning_curve: false,
+            budget: None,
+            runs: None,
             seed: 1,
         }
     }
@@ -72,6 +83,9 @@ pub struct EvaluateResult {
     /// If it was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub learning_curve: Option<LearningCurve>,
+    /// What was paid for runs, on a budget.
+    #[serde(flatten)]
+    pub spending: Option<Spending>,
     /// The selector is its last entrant, with each instance's plans and losses.
     #[serde(skip)]
     pub experiment: Experiment,
@@ -107,16 +121,29 @@ pub fn evaluate_on(
     options: &EvaluateOptions,
     monitor: &dyn Monitor,
 ) -> Result<EvaluateResult, JobError> {
+    if options.budget.is_none() && options.runs.is_some() {
+        return Err(JobError::Options("--runs needs --budget".into()));
+    }
+    if options.budget.is_some() && options.learning_curve {
+        return Err(JobError::Options(
+            "--learning-curve learns from all runs, so it takes no --budget".into(),
+        ));
+    }
     let inputs = options.protocol.inputs(std::slice::from_ref(&options.source))?;
     let mut inputs = inputs.and(&options.selector.config);
     let plans_file = inputs.optional_output(options.plans.as_ref())?;
     let losses_file = inputs.optional_output(options.protocol.losses.as_ref())?;
+    let runs_file = inputs.optional_output(options.runs.as_ref())?;
 
     warn_of_cost(contender.config.as_ref(), &experiment.training, monitor);
     let passes = if options.learning_curve { 1 + CURVE_SHARES.len() } else { 1 };
     let progress = || monitor.advance(1);
     monitor.stage("folds", Some(passes * experiment.fits()));
-    experiment.run(contender, &progress)?;
+    let mut spending = None;
+    match options.budget {
+        Some(budget) => spending = Some(experiment.run_on_budget(contender, budget, &progress)?),
+        None => experiment.run(contender, &progress)?,
+    }
     let entrant = &experiment.entrants[experiment.entrants.len() - 1];
     let curve =
         options.learning_curve.then(|| LearningCurve::new(&experiment, contender, entrant, &progress));
@@ -135,13 +162,26 @@ pub fn evaluate_on(
     if let Some(file) = &losses_file {
         write_losses(file, &[&experiment])?;
     }
+    if let Some((file, spending)) = runs_file.zip(spending.as_ref()) {
+        file.write(|out| write_runs(out, &experiment.training, spending))?;
+    }
     Ok(EvaluateResult {
         summary: Summary::of_last(&experiment),
         tuning_trials: options.tune,
         single_best_error_bound: error_bound(&experiment.training),
         learning_curve,
+        spending,
         experiment,
     })
+}
+
+fn write_runs(out: &mut dyn io::Write, data: &Dataset, spending: &Spending) -> io::Result<()> {
+    let mut out = csv::Writer::from_writer(out);
+    out.write_record(["fold", "instance", "algorithm", "limit"])?;
+    for (fold, run) in &spending.runs {
+        out.serialize((fold, &data.instances.names[run.row], &data.algorithms[run.algorithm], run.limit))?;
+    }
+    out.flush()
 }
 
 /// It holds whatever the distribution of instances. A quality measure is taken to range over the values seen.
