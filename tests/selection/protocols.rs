@@ -137,7 +137,8 @@ fn options_that_would_do_nothing_are_refused() {
 
 fn short_help_fits_two_screens() {
     for command in ["evaluate", "compare", "report", "train", "predict", "score"] {
-        let lines = solvefolio().args([command, "-h"]).succeeds().lines().count();
-        assert!(lines <= 66, "{command} has {lines} lines");
+        let lines = solvefolio().args([command, "--help"]).succeeds().lines().count();
+        assert!(lines <= 72, "{command} has {lines} lines");
     }
+    assert!(solvefolio().args(["train", "--help-all"]).succeeds().contains("--trees"));
 }

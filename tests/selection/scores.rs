@@ -159,7 +159,7 @@ fn half_a_table_gives_bounds_and_no_verdict() {
     let truth = toy.run(&format!("score {TABLES} --schedules plans.json --json")).json()["score"].as_f64();
     let bounds = &result["bounds"]["score"];
     assert!(bounds[0].as_f64() <= truth && truth <= bounds[1].as_f64(), "{truth:?} is outside {bounds}");
-    let score = "score --performance half.csv --cutoff 100 --schedules plans.json";
+    let score = "score --performance half.csv --features features.csv --cutoff 100 --schedules plans.json";
     for job in [evaluate, &evaluate.replace("evaluate", "compare --selectors default,knn"), score] {
         let text = toy.run(job).succeeds();
         assert!(text.contains("120 have no run") && !text.contains("pays"), "{text}");

@@ -1,8 +1,5 @@
 //! Cross-validation.
 
-#[path = "experiment/mod.rs"]
-pub mod experiment;
-
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 

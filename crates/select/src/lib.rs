@@ -11,6 +11,7 @@ mod completion;
 mod config;
 mod cost;
 mod evaluation;
+pub mod experiment;
 mod explanation;
 mod method;
 mod model;

@@ -5,19 +5,24 @@ use itertools::Itertools;
 use solvefolio_select::experiment::{Comparison, Findings, MeanStanding};
 
 use crate::cli::Global;
-use crate::cli::output::{self, Terminal, findings, percent, sparse_table};
+use crate::cli::output::{self, BriefHelp, Terminal, findings, percent, sparse_table};
 use crate::jobs::compare::{CompareOptions, compare};
 
 /// Compare selectors on one scenario or many, with intervals and paired tests
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
+#[command(
+    disable_help_flag = true,
+    after_help = "Examples:
   solvefolio compare demo
   solvefolio compare SAT11-HAND SAT11-RAND --selectors default,sunny --seeds 5 --latex table.tex
 
-Without --selectors, it compares all.")]
+Without --selectors, it compares all."
+)]
 pub struct Compare {
     #[command(flatten)]
     options: CompareOptions,
+    #[command(flatten)]
+    help: BriefHelp,
 }
 
 impl Compare {

@@ -1,21 +1,26 @@
 //! `evaluate`: scores one selector on instances that it has not seen.
 
 use anyhow::Result;
-use solvefolio_scenario::{Dataset, Losses, Objective, Scores};
+use solvefolio_scenario::Objective;
 use solvefolio_select::experiment::{Estimate, LearningCurve};
 
 use crate::cli::Global;
-use crate::cli::output::{self, Terminal, figure, findings, sparse_table};
+use crate::cli::output::{self, BriefHelp, Terminal, figure, findings, sparse_table};
 use crate::jobs::evaluate::{EvaluateOptions, EvaluateResult, evaluate};
 
 /// Score one selector, by cross-validation or on a test scenario
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
+#[command(
+    disable_help_flag = true,
+    after_help = "Examples:
   solvefolio evaluate demo --seeds 5
-  solvefolio evaluate SAT12-ALL --selector pairwise-classification --keep 12 --plans plans.csv")]
+  solvefolio evaluate SAT12-ALL --selector pairwise-classification --keep 12 --plans plans.csv"
+)]
 pub struct Evaluate {
     #[command(flatten)]
     options: EvaluateOptions,
+    #[command(flatten)]
+    help: BriefHelp,
 }
 
 impl Evaluate {
@@ -57,30 +62,4 @@ fn learning_curve(curve: &LearningCurve, objective: Objective) -> String {
     let [value, low, high] = [value, low, high].map(figure);
     let advice = if curve.more_would_help { "would likely help" } else { "may or may not help" };
     format!("{table}\n\nMore instances {advice}: the last doubling gained {value} [{low}, {high}].")
-}
-
-/// The selector between the two baselines, and what it gains.
-pub fn summary(data: &Dataset, selector: &str, losses: &Losses, scores: &Scores) -> String {
-    let (measure, sign) = match data.objective {
-        Objective::Runtime { penalty, .. } => (format!("PAR{penalty}"), 1.0),
-        Objective::Quality { maximize: true } => ("mean (higher is better)".into(), -1.0),
-        Objective::Quality { maximize: false } => ("mean (lower is better)".into(), 1.0),
-    };
-    let row = |name: &str, mean: f64, losses: &[f64]| {
-        let solved = scores
-            .solved
-            .map(|_| losses.iter().filter(|&&loss| data.objective.solves(loss)).count().to_string());
-        [name.into(), figure(sign * mean)].into_iter().chain(solved).collect()
-    };
-    let rows = [
-        [String::new(), measure].into_iter().chain(scores.solved.map(|_| "solved".into())).collect(),
-        row("single best", scores.sbs, &losses.single_best),
-        row(selector, scores.score, &losses.selector),
-        row("virtual best", scores.vbs, &losses.virtual_best),
-    ];
-    let gap =
-        scores.gap_closed.map_or("no gap to close".into(), |gap| format!("gap closed {:.1}%", gap * 100.0));
-    let speedup = scores.speedup.map(|speedup| format!(", speedup {speedup:.2}x")).unwrap_or_default();
-    let penalty = figure(scores.misclassification_penalty);
-    format!("{}\n\n{gap}{speedup}, misclassification penalty {penalty}", output::table(1, rows))
 }

@@ -2,6 +2,7 @@
 
 pub mod findings;
 mod format;
+mod help;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -12,6 +13,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 pub use self::format::{figure, percent, sparse_table, table};
+pub use self::help::BriefHelp;
 use crate::jobs::Monitor;
 
 /// Prints a line of the result. Unlike `println!`, it does not panic on a closed pipe.
@@ -57,14 +59,6 @@ pub fn shown(bar: ProgressBar, template: &str, message: String) -> ProgressBar {
         bar.enable_steady_tick(Duration::from_millis(200));
     }
     bar
-}
-
-/// A callback that advances `bar`, and never asks to stop.
-pub fn ticking(bar: &ProgressBar) -> impl Fn() -> ControlFlow<()> + Sync {
-    || {
-        bar.inc(1);
-        ControlFlow::Continue(())
-    }
 }
 
 /// Shows a sign of life during `work` of unknown length.

@@ -3,20 +3,25 @@
 use anyhow::Result;
 
 use crate::cli::Global;
-use crate::cli::output::{self, Terminal};
+use crate::cli::output::{self, BriefHelp, Terminal};
 use crate::jobs::report::{ReportOptions, report};
 
 /// Write one HTML page on whether selection pays, and on solvers, features and instances
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
+#[command(
+    disable_help_flag = true,
+    after_help = "Examples:
   solvefolio report demo -o report.html
   solvefolio report --performance results.csv --cutoff 5000 -o solvers.html --export figures
 
-Without --selectors, it evaluates default, regression and knn; the answer is about the first. Without
-features, it evaluates none and analyses the solvers.")]
+Without --selectors, it evaluates default, regression and knn; the answer is about the first.
+Without features, it evaluates none and analyses the solvers."
+)]
 pub struct Report {
     #[command(flatten)]
     options: ReportOptions,
+    #[command(flatten)]
+    help: BriefHelp,
 }
 
 impl Report {

@@ -4,15 +4,17 @@ use anyhow::Result;
 use solvefolio_scenario::names::listed;
 
 use crate::cli::Global;
-use crate::cli::output::{self, Terminal};
+use crate::cli::output::{self, BriefHelp, Terminal};
 use crate::jobs::train::{TrainOptions, TrainResult, train};
 
 /// Fit a selector on all instances and save the model
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  solvefolio train demo -o demo.model")]
+#[command(disable_help_flag = true, after_help = "Example:\n  solvefolio train demo -o demo.model")]
 pub struct Train {
     #[command(flatten)]
     options: TrainOptions,
+    #[command(flatten)]
+    help: BriefHelp,
 }
 
 impl Train {

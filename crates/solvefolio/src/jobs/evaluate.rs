@@ -46,7 +46,7 @@ pub struct EvaluateOptions {
     #[cfg_attr(feature = "cli", arg(long, value_name = "SHARE|S"))]
     pub budget: Option<RunBudget>,
     /// List the runs that the first seed's folds bought in this CSV file
-    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE", hide_short_help = true))]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub runs: Option<PathBuf>,
     /// The seed of all randomness.
     #[cfg_attr(feature = "cli", arg(from_global))]

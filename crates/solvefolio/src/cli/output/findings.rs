@@ -72,7 +72,13 @@ fn row(setup: &Setup, name: &str, scores: &Scores, standing: Option<&Standing>) 
 fn notes(setup: &Setup, selectors: &[Standing]) -> Vec<String> {
     let named = setup.baselines.iter().filter(|baseline| baseline.kind != BaselineKind::VirtualBest);
     let mut notes = named.map(|b| format!("{}: {}", b.name, chosen(&b.algorithms, "folds"))).collect_vec();
-    for Standing { selector, kept, planned, cores, .. } in selectors {
+    for Standing { selector, kept, planned, cores, scores, .. } in selectors {
+        if let Some(known) =
+            scores.bounds.as_ref().map(|bounds| bounds.known_instances).filter(|&known| known > 0)
+        {
+            let [own, sbs] = [scores.score, scores.sbs].map(|mean| loss(setup.objective, mean, None));
+            notes.push(format!("{selector} scores {own} and the single best {sbs} on the {known} instances where both are known."));
+        }
         if !kept.is_empty() {
             notes.push(format!("{selector} keeps: {}", chosen(kept, "folds")));
         }
