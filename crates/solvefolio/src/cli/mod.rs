@@ -18,7 +18,6 @@ mod predict;
 mod report;
 mod run;
 mod score;
-mod settings;
 mod solve;
 mod source;
 mod train;
