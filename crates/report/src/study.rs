@@ -84,7 +84,7 @@ impl Study {
     }
 
     /// Cross-validates `selector`. The report's answer is about the first, so that it is no best of many tries.
-    /// All must have the same `folds`, since those decide the single best that they are compared with.
+    /// All must have the same `folds` and `seed`, so that they face the same baselines.
     pub fn evaluate(
         &mut self,
         name: &str,
@@ -97,8 +97,9 @@ impl Study {
             Some(experiment) => experiment,
             none => none.insert(Experiment::on_folds(self.data.clone(), &[(seed, folds.clone())])?),
         };
-        if !experiment.rounds.iter().map(|round| &round.folds[..]).eq([folds.labels()]) {
-            return Err(Error::Setting("all selectors of a study must have the same folds".into()));
+        if !experiment.rounds.iter().map(|round| (round.seed, &round.folds[..])).eq([(seed, folds.labels())])
+        {
+            return Err(Error::Setting("all selectors of a study must have the same folds and seed".into()));
         }
         experiment.run(&Contender::outside(name, selector), progress)
     }

@@ -43,6 +43,12 @@ fn typeset(tables: &Tables) -> usize {
     files.len()
 }
 
+/// Whether `line` is a name and five figures, as in the table of solvers.
+fn is_solver_row(line: &str) -> bool {
+    let figures = line.split_whitespace().filter(|word| word.parse::<f64>().is_ok());
+    line.trim_start().starts_with("solver") && figures.count() == 5
+}
+
 fn a_printed_table_has_its_heading_on_every_page() {
     let tables = Tables::new();
     let names: Vec<_> = (0..150).map(|solver| format!("solver{solver}")).collect();
@@ -57,12 +63,10 @@ fn a_printed_table_has_its_heading_on_every_page() {
     print.succeeds();
 
     let text = text_of(&tables, "report.pdf");
-    // A row of the table of solvers has a name and five figures.
-    let is_row =
-        |line: &&str| line.trim_start().starts_with("solver") && line.split_whitespace().count() == 6;
-    let pages: Vec<_> = text.split('\u{c}').filter(|page| page.lines().any(|line| is_row(&line))).collect();
+
+    let pages: Vec<_> = text.split('\u{c}').filter(|page| page.lines().any(is_solver_row)).collect();
     assert!(pages.len() > 1 && pages.iter().all(|page| page.contains("Shapley value")), "{text}");
-    assert_eq!(pages.iter().flat_map(|page| page.lines()).filter(is_row).count(), 150);
+    assert_eq!(pages.iter().flat_map(|page| page.lines()).filter(|line| is_solver_row(line)).count(), 150);
     assert!(!text.contains("Save as"));
 }
 

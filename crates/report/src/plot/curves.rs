@@ -11,6 +11,8 @@ use crate::label::Label;
 
 /// The length of a line in the legend, with the space after it.
 const SAMPLE: f64 = 34.0;
+/// The room above the frame, where the page names the line that the reader has asked for.
+const TOP: f64 = 22.0;
 /// By how many pixels a drawn line may miss a point.
 const TOLERANCE: f64 = 0.4;
 
@@ -64,8 +66,8 @@ pub fn curves(x: &Axis, y: &Axis, curves: &[Curve], width: f64) -> Svg {
     let height = if width < WIDE { 320.0 } else { 400.0 };
     let keys = curves.iter().unique_by(|curve| &curve.legend.full).collect_vec();
     let legend = Legend::new(keys.iter().map(|curve| &curve.legend), SAMPLE, width, height);
-    let size = (legend.plot_width - MARGIN.0 - 16.0, height - 12.0 - MARGIN.1);
-    let frame = Frame { corner: (MARGIN.0, 12.0), size };
+    let size = (legend.plot_width - MARGIN.0 - 16.0, height - TOP - MARGIN.1);
+    let frame = Frame { corner: (MARGIN.0, TOP), size };
     let lines = curves.par_iter().map(|curve| {
         let places =
             curve.points.iter().map(|point| frame.at(x.scale.share(point.0), y.scale.share(point.1)));

@@ -26,8 +26,9 @@ fn rectangle(corner: Point, width: f64, height: f64) -> String {
 pub fn heat_map(names: &[&Label], matrix: &Array2<f64>) -> Svg {
     let count = names.len() as f64;
     let full_margin = widest(names.iter().copied()) + 10.0;
-    let pitch =
-        ((WIDE - KEY - 0.8 * full_margin) / count).min(if count > 16.0 { 19.0 } else { ROOMY }).floor();
+    let pitch = ((WIDE - KEY - 0.8 * full_margin) / count)
+        .clamp(10.0, if count > 16.0 { 19.0 } else { ROOMY })
+        .floor();
     let font_size = pitch.min(FONT_SIZE);
     let margin = (full_margin * font_size / FONT_SIZE).ceil();
     let side = margin + pitch * count;

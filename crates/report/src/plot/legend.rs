@@ -24,7 +24,7 @@ impl Legend {
             return Self::below(&widths, width, height);
         }
         let plot_width = width - widths.iter().copied().fold(0.0, f64::max) - 4.0;
-        let places = (0..widths.len()).map(|row| (plot_width + 12.0, 18.0 + LINE * row as f64)).collect();
+        let places = (0..widths.len()).map(|row| (plot_width + 12.0, 28.0 + LINE * row as f64)).collect();
         Self { places, plot_width, height: height.max(LINE * (widths.len() + 1) as f64) }
     }
 

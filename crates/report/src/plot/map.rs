@@ -56,12 +56,13 @@ impl Map<'_> {
 
     /// A small copy of the map for each region, which needs no colours however many there are.
     pub fn draw_each(&self, regions: &[Region], width: f64) -> Svg {
-        const HEIGHT: f64 = 136.0;
+        const HEIGHT: f64 = 150.0;
         let labels = regions.iter().map(|region| self.counted(region)).collect_vec();
-        let columns = ((width / widest(&labels).max(150.0)) as usize).max(2);
+        let columns = if width < WIDE { 2 } else { 5 };
         let pitch = (width / columns as f64).floor();
-        let top = if widest(&labels) > pitch { 38.0 } else { 24.0 };
-        let frame = Frame { corner: (3.0, top), size: (pitch - 8.0, HEIGHT - top - 6.0) };
+        let frame_width = pitch - 8.0;
+        let top = if widest(&labels) > frame_width { 38.0 } else { 24.0 };
+        let frame = Frame { corner: (3.0, top), size: (frame_width, HEIGHT - top - 6.0) };
         let mut crowd = Canvas::part();
         outline(&mut crowd, frame);
         cloud(frame, Mark::round(GRID, 4.0), None).draw(&mut crowd, self.points.iter().copied());
@@ -71,7 +72,7 @@ impl Map<'_> {
             let x = pitch * (index % columns) as f64;
             let y = HEIGHT * (index / columns) as f64;
             canvas.group(&format!(r#"transform="translate({x} {y})""#), |canvas| {
-                canvas.hinted(&label.full, |canvas| heading(canvas, &label.short, pitch));
+                canvas.hinted(&label.full, |canvas| heading(canvas, &label.short, frame_width));
                 canvas.paste(&crowd);
                 cloud(frame, Mark::round(PALETTE[0], 4.0), Some(region)).draw(canvas, self.within(region));
             });
@@ -110,9 +111,13 @@ fn outline(canvas: &mut Canvas, frame: Frame) {
 
 /// `text` above a small map, in two lines if one of this `width` does not hold it.
 fn heading(canvas: &mut Canvas, text: &str, width: f64) {
-    let end = if text_width(text) > width { text.floor_char_boundary(text.len() / 2) } else { text.len() };
+    let mut ends = text.char_indices().map(|(start, _)| start).chain([text.len()]);
+    let mut end = ends.rfind(|&end| text_width(&text[..end]) <= width).unwrap_or(0);
+    if end < text.len() {
+        end = text[..end].rfind([' ', '-', '_', '+']).filter(|&place| place > end / 2).unwrap_or(end);
+    }
     canvas.text((3.0, 13.0), Anchor::Start, &text[..end]);
     if end < text.len() {
-        canvas.text((3.0, 28.0), Anchor::Start, &text[end..]);
+        canvas.text((3.0, 28.0), Anchor::Start, text[end..].trim_start());
     }
 }

@@ -62,9 +62,10 @@ pub fn overview(comparison: &Comparison, abstracts: &[Abstract]) -> Chapter {
         exhibits.push(ranking.diagram());
         answer.points.push(("Which selector?", ranking.conclusion()));
     }
+    let scope = if is_complete(comparison) { "" } else { ", on the instances with known results" };
     for mean in &comparison.mean {
         answer.figures.extend(
-            mean.gap.map(|gap| (percent(gap.value), format!("mean gap closed by {}", mean.selector))),
+            mean.gap.map(|gap| (percent(gap.value), format!("mean gap closed by {}{scope}", mean.selector))),
         );
     }
     answer.points.extend(unranked(comparison).map(|sentence| ("What is left out?", sentence)));
@@ -85,6 +86,11 @@ pub fn overview(comparison: &Comparison, abstracts: &[Abstract]) -> Chapter {
         answer,
         sections: vec![Section { id: "comparison", title: "Across scenarios", exhibits }],
     }
+}
+
+/// Whether no scenario has missing or capped runs.
+fn is_complete(comparison: &Comparison) -> bool {
+    comparison.scenarios.iter().all(|findings| findings.selectors[0].scores.bounds.is_none())
 }
 
 fn standing<'a>(findings: &'a Findings, selector: &str) -> Option<&'a Standing> {
@@ -116,7 +122,7 @@ fn unranked(comparison: &Comparison) -> Option<String> {
     names.retain(|&name| comparison.mean.iter().all(|mean| mean.selector != name));
     (!names.is_empty()).then(|| {
         format!(
-            "Means and ranks leave out {}, for lack of a gap closed on some scenario. The tables have all results.",
+            "Means and ranks leave out {}, which on some scenario did not apply or had no known gap. The tables have all results.",
             and_list(&names)
         )
     })
@@ -145,7 +151,7 @@ fn gaps(comparison: &Comparison, abstracts: &[Abstract]) -> Exhibit {
         "0% is the single best and 100% the virtual best. A dash means that the selector does not \
         apply, or that no gap is known."
             .to_string();
-    if comparison.scenarios.iter().any(|findings| findings.selectors[0].scores.bounds.is_some()) {
+    if !is_complete(comparison) {
         caption += " Where runs are missing or capped, only the instances with known results count.";
     }
     Exhibit::table("scenarios", "Gap closed", caption, table)

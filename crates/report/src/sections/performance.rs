@@ -5,7 +5,7 @@ use solvefolio_scenario::Scores;
 use solvefolio_select::experiment::{Baseline, Margin, Standing};
 
 use super::losses::{self, solved_heading};
-use crate::format::{capitalised, p_value};
+use crate::format::{capitalised, p_value, rounded};
 use crate::label::Label;
 use crate::page::Exhibit;
 use crate::plot::style::PALETTE;
@@ -78,7 +78,11 @@ fn scores(survey: &Survey, evaluated: Evaluated) -> Exhibit {
         rows.iter().map(|row| row.cores),
     );
     let table = with_losses(table, survey, &scores)
-        .with_if(evaluated.seeds() > 1 && is_complete, "SD over seeds", Cell::numbers(spreads))
+        .with_if(
+            evaluated.seeds() > 1 && is_complete,
+            "SD over seeds",
+            spreads.map(|sd| Cell::number(&rounded(sd, 2), sd)),
+        )
         .with_if(is_runtime, solved_heading(survey), scores.iter().map(|s| Cell::count(or_nan(s.solved))))
         .with_if(
             is_runtime && is_complete,
@@ -86,7 +90,10 @@ fn scores(survey: &Survey, evaluated: Evaluated) -> Exhibit {
             Cell::numbers(scores.iter().map(|s| or_nan(s.speedup))),
         )
         .with_if(is_complete, "Gap closed", scores.iter().map(|s| Cell::share(or_nan(s.gap_closed))))
-        .with("95% interval from", gaps.iter().map(|gap| Cell::share(or_nan(gap.map(|gap| gap.low)))))
+        .with(
+            if is_complete { "95% interval from" } else { "Gap closed, 95% from" },
+            gaps.iter().map(|gap| Cell::share(or_nan(gap.map(|gap| gap.low)))),
+        )
         .with("to", gaps.iter().map(|gap| Cell::share(or_nan(gap.map(|gap| gap.high)))));
 
     let mut caption = "The single best is chosen in training, and the gap is measured from it. The best in hindsight \
@@ -100,7 +107,8 @@ fn scores(survey: &Survey, evaluated: Evaluated) -> Exhibit {
         );
     }
     if !is_complete {
-        caption += " An interval is left out where missing runs could change the sign.";
+        caption += " One is left out where missing runs could change its sign. An instance is known if the results of \
+            that row and of the single best are; there, the virtual best is the best recorded run.";
     }
     Exhibit::table("selectors", "Scores", caption, table)
 }

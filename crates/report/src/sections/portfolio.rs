@@ -10,6 +10,9 @@ use crate::survey::{Survey, Together, descending};
 use crate::table::{Cell, Table};
 
 const MOST_BARS: usize = 20;
+/// Past this size, portfolios are listed only until one closes nearly all of the gap.
+const ALWAYS_LISTED: usize = 12;
+const NEARLY_ALL: f64 = 0.99;
 
 pub fn exhibits(survey: &Survey) -> Vec<Exhibit> {
     let Some(together) = &survey.together else { return Vec::new() };
@@ -61,7 +64,9 @@ fn growth(survey: &Survey, together: &Together) -> Exhibit {
 }
 
 fn members(survey: &Survey, together: &Together) -> Exhibit {
-    let portfolios = &together.portfolios;
+    let lacking =
+        together.portfolios.partition_point(|portfolio| together.gap_closed(portfolio.loss) < NEARLY_ALL);
+    let portfolios = &together.portfolios[..(lacking + 1).max(ALWAYS_LISTED).min(together.portfolios.len())];
     let losses = portfolios.iter().map(|portfolio| survey.terms.value(portfolio.loss));
     let members =
         portfolios.iter().map(|portfolio| portfolio.members.iter().map(|&s| survey.name(s)).join(", "));
@@ -81,8 +86,13 @@ fn members(survey: &Survey, together: &Together) -> Exhibit {
         Some(_) => " They are chosen in hindsight, so even one solver can be ahead of the single best.",
         None => "",
     };
+    let cut = if portfolios.len() < together.portfolios.len() {
+        " Larger ones add under 1% of the gap."
+    } else {
+        ""
+    };
     let caption = format!(
-        "A score is that of a perfect choice among the members, so it is a bound and no prediction.{hindsight}{}",
+        "A score is that of a perfect choice among the members, so it is a bound and no prediction.{hindsight}{cut}{}",
         survey.scope()
     );
     Exhibit::table("portfolios", "The best portfolio of each size", caption, table)

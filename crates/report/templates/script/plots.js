@@ -49,7 +49,6 @@ class Clouds {
 
   place({ x, y, scale, frame, mark, winners }) {
     const wanted = winners && new Set(winners);
-    const dots = [];
     const drawn = new Map();
     for (let row = 0; row < this.data.count; row++) {
       if (wanted && !wanted.has(this.data.winners[row])) continue;
@@ -59,12 +58,10 @@ class Clouds {
       const left = frame.corner[0] + across * frame.size[0];
       const top = frame.corner[1] + (1 - up) * frame.size[1];
       const square = Math.trunc(left / mark.grid) * 4096 + Math.trunc(top / mark.grid);
-      if (!drawn.has(square)) {
-        drawn.set(square, { x: Math.round(left), y: Math.round(top), rows: [] });
-        dots.push(drawn.get(square));
-      }
+      if (!drawn.has(square)) drawn.set(square, { x: Math.round(left), y: Math.round(top), rows: [] });
       drawn.get(square).rows.push(row);
     }
+    const dots = [...drawn.values()];
     return { dots, outline: dots.map((dot) => `M${dot.x} ${dot.y}${mark.shape}`).join("") };
   }
 
@@ -132,7 +129,7 @@ function highlighted(curve) {
   line.setAttribute("stroke-width", 3);
   const label = copy.appendChild(document.createElementNS(copy.namespaceURI, "text"));
   label.textContent = curve.textContent;
-  for (const [name, value] of Object.entries({ x: 74, y: 28, fill: HIGHLIGHT, "font-weight": "bold" })) {
+  for (const [name, value] of Object.entries({ x: 64, y: 14, fill: HIGHLIGHT, "font-weight": "bold" })) {
     label.setAttribute(name, value);
   }
   return copy;

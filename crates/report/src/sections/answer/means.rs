@@ -7,6 +7,8 @@ use crate::survey::{Evaluated, Survey, descending};
 
 /// A portfolio that closes this share of the gap counts as enough.
 const ENOUGH: f64 = 0.9;
+/// A feature with less of all importance than this is not worth naming.
+const TELLING: f64 = 0.02;
 /// How many solvers or features a sentence names.
 const NAMED: usize = 4;
 
@@ -62,7 +64,7 @@ pub fn features(survey: &Survey, evaluated: Evaluated) -> String {
     if let Some(together) = &survey.together {
         let telling = descending(together.importances.iter().copied()).into_iter();
         let telling =
-            telling.filter(|feature| together.importances[*feature] > 0.0 && provided.contains(feature));
+            telling.filter(|feature| together.importances[*feature] > TELLING && provided.contains(feature));
         let names = telling.take(NAMED).map(|feature| &instances.schema.features[feature].name).collect_vec();
         sentences.push(match names[..] {
             [] => "None of them clearly tells the solvers apart.".into(),

@@ -25,7 +25,28 @@ pub fn answer(survey: &Survey, evaluated: Evaluated) -> Answer {
     figures.extend(solved(survey, evaluated));
     let points =
         vec![("Against what?", baselines(survey, evaluated)), ("How sure?", certainty(survey, evaluated))];
-    Answer { verdict: standing.conclusion.clone(), tone, figures, points }
+    Answer { verdict: verdict(survey, evaluated), tone, figures, points }
+}
+
+/// The conclusion, with the two scores that decide it.
+fn verdict(survey: &Survey, evaluated: Evaluated) -> String {
+    let (entrant, standing) = evaluated.leading();
+    if standing.verdict == Verdict::NoGap {
+        return standing.conclusion.clone();
+    }
+    let rival = &evaluated.baselines()[standing.rival];
+    let [own, other] = [&standing.scores, &rival.scores].map(|scores| score(survey, scores));
+    let measure = survey.terms.measure();
+    format!(
+        "{} Its {measure}{} is {own}, against {other} for the {}.",
+        standing.conclusion,
+        on_cores(entrant),
+        rival.name
+    )
+}
+
+fn on_cores(entrant: &Entrant) -> String {
+    if entrant.cores > 1 { format!(" on {} cores", entrant.cores) } else { String::new() }
 }
 
 /// The baseline that is chosen in training and has as many cores as the leading selector.
@@ -40,7 +61,7 @@ fn exact_figures(survey: &Survey, evaluated: Evaluated) -> Vec<(String, String)>
     let scores = &standing.scores;
     let terms = survey.terms;
     let peer = peer(evaluated);
-    let cores = if entrant.cores > 1 { format!(" on {} cores", entrant.cores) } else { String::new() };
+    let cores = on_cores(entrant);
     let mut figures = vec![(
         terms.amount(scores.score),
         format!(
@@ -96,7 +117,10 @@ fn solved(survey: &Survey, evaluated: Evaluated) -> Option<(String, String)> {
     let other = expected(peer.scores.solved?);
     let perfect = expected(evaluated.baselines().last()?.scores.solved?);
     let known = if survey.is_complete() { "" } else { "known to be " };
-    Some((own, format!("instances {known}solved; {} {other}, virtual best {perfect}", peer.name)))
+    Some((
+        own,
+        format!("instances {known}solved; the {} solves {other}, the virtual best {perfect}", peer.name),
+    ))
 }
 
 fn score(survey: &Survey, scores: &Scores) -> String {
@@ -104,7 +128,11 @@ fn score(survey: &Survey, scores: &Scores) -> String {
 }
 
 fn baselines(survey: &Survey, evaluated: Evaluated) -> String {
-    let sentences = evaluated.baselines().iter().map(|baseline| {
+    let all = evaluated.baselines();
+    let sentences = all.iter().enumerate().map(|(index, baseline)| {
+        if baseline.kind == BaselineKind::Hindsight && all[index - 1].algorithms == baseline.algorithms {
+            return format!("That is also the {}.", baseline.name);
+        }
         let is_fixed = baseline.algorithms.iter().all(|chosen| chosen.share == 1.0);
         let names = and_list(&baseline.algorithms.iter().map(|chosen| &chosen.algorithm).collect_vec());
         let what = match baseline.kind {

@@ -9,7 +9,7 @@ use crate::plot::style::PALETTE;
 use crate::plot::{Map, Plot, Region, Scale};
 use crate::survey::Survey;
 
-const MOST_SMALL_MAPS: usize = 72;
+const MOST_SMALL_MAPS: usize = 30;
 
 /// Each instance's first two principal components, from 0 to 1 in thousandths. Empty if no feature varies.
 pub fn points(survey: &Survey) -> Result<Vec<(f64, f64)>, Error> {
@@ -59,7 +59,13 @@ pub fn exhibits(survey: &Survey, points: &[(f64, f64)]) -> Vec<Exhibit> {
     let mut exhibits = vec![Exhibit::plot("instance-map", "Instance map", caption, plot)];
     if regions.len() > 2 {
         let plot = Plot::full(|width| map.draw_each(&regions[..regions.len().min(MOST_SMALL_MAPS)], width));
-        let caption = "The same map for one solver at a time, with the number of instances that it wins.";
+        let cut = if regions.len() > MOST_SMALL_MAPS {
+            format!(" The top {MOST_SMALL_MAPS}.")
+        } else {
+            String::new()
+        };
+        let caption =
+            format!("The same map for one solver at a time, with the number of instances that it wins.{cut}");
         exhibits.push(Exhibit::plot("solver-maps", "Where each solver wins", caption, plot));
     }
     exhibits

@@ -1,4 +1,4 @@
-//! Instances: where each solver wins, where the selector loses most, and a row for every one.
+//! Instances: a row for every one, where each solver wins, and where the selector loses most.
 
 mod maps;
 mod plans;
@@ -19,7 +19,7 @@ pub fn exhibits(survey: &Survey, table: InstanceTable) -> Result<Vec<Exhibit>, E
     let points = maps::points(survey)?;
     let mut exhibits = maps::exhibits(survey, &points);
     exhibits.extend(costly(survey, &table));
-    exhibits.push(all(survey, table, points));
+    exhibits.insert(0, all(survey, table, points));
     Ok(exhibits)
 }
 
@@ -52,7 +52,11 @@ fn costly(survey: &Survey, table: &InstanceTable) -> Option<Exhibit> {
 fn all(survey: &Survey, table: InstanceTable, map: Vec<(f64, f64)>) -> Exhibit {
     let entrants = survey.evaluated.map_or(&[][..], |evaluated| &evaluated.experiment.entrants);
     let is_repeated = survey.data.runs().most_repetitions() > 1;
-    let mut caption = format!("Results are in {}. Click a row for its runs", survey.terms.unit());
+    let mut caption = match survey.terms.is_runtime() {
+        true => "Times are in seconds.".into(),
+        false => format!("Figures are values of {}.", survey.terms.measure()),
+    };
+    caption += " Click a row for its runs";
     caption += match entrants {
         [] => ".",
         _ => " and plans, in which the green step solves the instance and dashed ones are not reached.",
