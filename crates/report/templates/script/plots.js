@@ -62,7 +62,9 @@ class Clouds {
       drawn.get(square).rows.push(row);
     }
     const dots = [...drawn.values()];
-    return { dots, outline: dots.map((dot) => `M${dot.x} ${dot.y}${mark.shape}`).join("") };
+    // The grey background of a small map gives way to the dots on top of it.
+    const handicap = "map" in x && !winners ? 3 : 0;
+    return { dots, handicap, outline: dots.map((dot) => `M${dot.x} ${dot.y}${mark.shape}`).join("") };
   }
 
   // The instances of the dot that is nearest to the pointer.
@@ -71,9 +73,10 @@ class Clouds {
     let rows = [];
     for (const path of svg.querySelectorAll("[data-cloud]")) {
       const point = pointIn(path, event);
-      for (const dot of this.placed.get(path.dataset.cloud).dots) {
+      const { dots, handicap } = this.placed.get(path.dataset.cloud);
+      for (const dot of dots) {
         if (Math.abs(dot.x - point.x) > REACH) continue;
-        const distance = Math.hypot(dot.x - point.x, dot.y - point.y);
+        const distance = Math.hypot(dot.x - point.x, dot.y - point.y) + handicap;
         if (distance > nearest) continue;
         rows = distance < nearest ? dot.rows : rows.concat(dot.rows);
         nearest = distance;

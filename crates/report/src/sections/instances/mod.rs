@@ -67,7 +67,11 @@ fn all(survey: &Survey, table: InstanceTable, map: Vec<(f64, f64)>) -> Exhibit {
     if is_repeated {
         caption += " A figure is the mean of repetitions that all succeed. Plans are marked for the first.";
     }
-    let (runs, plans) = rayon::join(|| runs::coded(survey), || plans::coded(survey, entrants));
+    let digits = runs::digits(survey.data);
+    if digits < runs::MOST_DIGITS {
+        caption += &format!(" To keep the page small, runs have {digits} significant digits.");
+    }
+    let (runs, plans) = rayon::join(|| runs::coded(survey, digits), || plans::coded(survey, entrants));
     let data = InstanceData {
         table: table.table,
         solvers: survey.data.algorithms.clone(),

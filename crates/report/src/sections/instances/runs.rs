@@ -2,24 +2,36 @@
 
 use std::borrow::Cow;
 
-use solvefolio_scenario::Plan;
+use solvefolio_scenario::{Dataset, Plan};
 
 use crate::page::{CodedLists, RunCell};
 use crate::reading::Reading;
 use crate::survey::Survey;
 use crate::table::Cell;
 
-/// Past this many runs, values keep fewer digits, so that most of them recur.
-const MANY_RUNS: usize = 250_000;
-const DIGITS: i32 = 7;
-const FEWER_DIGITS: i32 = 4;
+/// Values keep this many significant digits, or fewer if more of them than `MOST_VALUES` would differ.
+pub const MOST_DIGITS: i32 = 7;
+const MOST_VALUES: usize = 120_000;
 
 /// A reading that can be looked up: its words, if it has any, and the bits of its figure.
 type RunKey = (Option<Cow<'static, str>>, u64);
 
-pub fn coded(survey: &Survey) -> CodedLists<RunCell> {
+/// The significant digits with which the page shows runs.
+pub fn digits(data: &Dataset) -> i32 {
+    (3..=MOST_DIGITS).rev().find(|&digits| has_few_values(data, digits)).unwrap_or(2)
+}
+
+fn has_few_values(data: &Dataset, digits: i32) -> bool {
+    let mut seen = foldhash::HashSet::default();
+    data.runs().iter().all(|run| {
+        seen.insert(significant(run.value(), digits).to_bits());
+        seen.len() <= MOST_VALUES
+    })
+}
+
+pub fn coded(survey: &Survey, digits: i32) -> CodedLists<RunCell> {
     let data = survey.data;
-    let digits = if data.runs().iter().count() > MANY_RUNS { FEWER_DIGITS } else { DIGITS };
+
     let penalty = survey.penalty();
     let pairs = itertools::iproduct!(0..data.len(), 0..data.algorithms.len());
     let lists = pairs
@@ -56,12 +68,14 @@ fn key(reading: Reading, digits: i32) -> RunKey {
     }
 }
 
-/// `value` to so many significant `digits`, and never fewer than its whole part has.
+/// `value` to so many significant `digits`.
 fn significant(value: f64, digits: i32) -> f64 {
     let decimals = f64::from(digits - 1) - value.abs().log10().floor();
-    // Larger powers of ten are not exact.
-    let scale = 10f64.powi(decimals.clamp(0.0, 22.0) as i32);
-    (value * scale).round() / scale + 0.0
+    // Only these powers of ten are exact, and so give short decimals.
+    let scale = 10f64.powi(decimals.abs().min(22.0) as i32);
+    let rounded =
+        if decimals < 0.0 { (value / scale).round() * scale } else { (value * scale).round() / scale };
+    rounded + 0.0
 }
 
 #[cfg(test)]
@@ -69,7 +83,7 @@ mod tests {
     #[test]
     fn rounding_gives_short_decimals() {
         let rounded =
-            [0.0, 0.1 + 0.2, -1234.567, 7654321.5, 3.14159e-9].map(|value| super::significant(value, 4));
-        assert_eq!(rounded, [0.0, 0.3, -1235.0, 7654322.0, 3.142e-9]);
+            [0.0, 0.1 + 0.2, -1234.567, 7654321.5, 3.24159e-9].map(|value| super::significant(value, 4));
+        assert_eq!(rounded, [0.0, 0.3, -1235.0, 7654000.0, 3.242e-9]);
     }
 }
