@@ -35,6 +35,7 @@ pub fn tests() -> Vec<Trial> {
         an_instance_is_found_by_its_name: [CHROMIUM],
         a_dot_leads_to_its_instances_and_back_returns: [CHROMIUM],
         the_page_draws_the_dots_that_are_exported: [CHROMIUM],
+        repeated_missing_and_capped_runs_show_as_what_they_are: [CHROMIUM],
         a_table_is_saved_as_it_is_sorted: [CHROMIUM],
         the_pair_agrees_with_its_menus_after_back: [CHROMIUM],
         a_phone_gets_readable_plots_and_the_dark_gets_dark_ones: [CHROMIUM],
@@ -46,9 +47,17 @@ pub fn tests() -> Vec<Trial> {
     own.into_iter().chain(paper::tests()).collect()
 }
 
-/// Reports on the usual tables with one quick selector, exports to `out`, and opens the page.
-fn reported(width: u32) -> (Tables, Browser) {
+/// The usual tables, with a run for every pair.
+fn complete_tables() -> Tables {
     let tables = Tables::new();
+    let header = format!("instance,=1+1,{SCRIPT},50%_\\x");
+    tables.write("runs.csv", &header, |row| if row < 20 { "1,50,100" } else { "100,20,99" }.into());
+    tables
+}
+
+/// Reports on those tables with one quick selector, exports to `out`, and opens the page.
+fn reported(width: u32) -> (Tables, Browser) {
+    let tables = complete_tables();
     tables.run("report TABLES --selectors regression --seeds 1 --export out").succeeds();
     let browser = Browser::open(&tables.path("report.html"), width);
     (tables, browser)
@@ -80,7 +89,7 @@ fn names_stay_text_in_the_page() {
 }
 
 fn names_stay_text_in_exports() {
-    let tables = Tables::new();
+    let tables = complete_tables();
     tables.run("report TABLES --selectors knn --export out").succeeds();
     assert!(tables.read("out/solvers.csv").contains("\n\"'=1+1\","));
     assert!(tables.read("out/instances.csv").contains(",\"'=1+1\","));
@@ -139,6 +148,25 @@ fn the_page_draws_the_dots_that_are_exported() {
     for figure in ["scatter-single-best", "scatter-complement", "scatter-pair", "instance-map"] {
         let saved = browser.save(figure, "svg");
         assert_eq!(outlines(&saved), outlines(&tables.read(&format!("out/{figure}.svg"))), "{figure}");
+    }
+}
+
+fn repeated_missing_and_capped_runs_show_as_what_they_are() {
+    let tables = complete_tables();
+    let runs = "instance,algorithm,repetition,runtime,status
+        x,a,1,10,ok\nx,a,2,3,memout\nx,b,1,40,capped\nx,c,1,2,ok\nx,c,2,5,ok
+        y,a,1,7,ok\ny,b,1,30,ok\ny,c,1,100,timeout\ny,d,1,1,crash\nz,a,1,8,ok\nz,c,1,9,ok\n";
+    std::fs::write(tables.path("messy.csv"), runs.replace(' ', "")).unwrap();
+    tables.run("report --performance messy.csv --cutoff 100 --export out").succeeds();
+    let mut browser = Browser::open(&tables.path("report.html"), DESK);
+    browser.click(INSTANCES);
+    let shown = ["c3.52, 5", "asolved in 50%10, out of memory", "bcapped at 40.0", "dnot run"];
+    assert_eq!(browser.texts("#instances .runs li"), shown);
+    for figure in ["scatter-complement", "scatter-pair"] {
+        assert_eq!(
+            outlines(&browser.save(figure, "svg")),
+            outlines(&tables.read(&format!("out/{figure}.svg")))
+        );
     }
 }
 
@@ -213,7 +241,7 @@ fn a_phone_gets_readable_plots_and_the_dark_gets_dark_ones() {
 }
 
 fn runs_alone_give_the_solver_analysis() {
-    let tables = Tables::new();
+    let tables = complete_tables();
     assert!(
         tables
             .run("report --performance runs.csv --cutoff 100")
@@ -228,7 +256,7 @@ fn runs_alone_give_the_solver_analysis() {
 }
 
 fn real_scenarios_are_drawn_and_compared() {
-    let tables = Tables::new();
+    let tables = complete_tables();
     let scenarios =
         ["SAT20-MAIN", "CSP-2010", "OPENML-WEKA-2017"].map(|name| shared().join("aslib").join(name));
     tables.run("report --selectors knn,isac --seeds 1").args(scenarios).succeeds();
@@ -253,7 +281,7 @@ fn real_scenarios_are_drawn_and_compared() {
 }
 
 fn the_answer_tells_what_changes_its_claim() {
-    let tables = Tables::new();
+    let tables = complete_tables();
     tables.write("families.csv", "instance,group", |row| format!("family{}", row % 6));
     tables
         .run("report TABLES --selectors default --seeds 1 --cores 2 --keep 2 --groups families.csv")
@@ -267,7 +295,7 @@ fn the_answer_tells_what_changes_its_claim() {
 }
 
 fn the_page_does_not_depend_on_the_threads() {
-    let tables = Tables::new();
+    let tables = complete_tables();
     tables.run("report TABLES -o one.html --threads 1").succeeds();
     tables.run("report TABLES -o three.html --threads 3").succeeds();
     assert!(tables.read("one.html") == tables.read("three.html"));

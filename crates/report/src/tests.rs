@@ -8,15 +8,17 @@ use solvefolio_select::{Config, quietly};
 
 use super::*;
 
+fn sheet(file: &str, header: &str, cells: impl Fn(usize) -> String) -> Sheet {
+    let rows = (0..60).map(|row| format!("i{row},{}\n", cells(row))).join("");
+    Sheet::parse(Path::new(file), &format!("instance,{header}\n{rows}")).unwrap()
+}
+
 /// Sixty instances, with the cells that `runs` and `feature` give each.
 fn study(goal: Goal, runs: fn(usize) -> &'static str, feature: Option<fn(usize) -> usize>) -> Study {
-    let sheet = |header: &str, cells: &dyn Fn(usize) -> String| {
-        let rows = (0..60).map(|row| format!("i{row},{}\n", cells(row))).join("");
-        Sheet::parse(Path::new("toy.csv"), &format!("instance,{header}\n{rows}")).unwrap()
-    };
-    let features =
-        feature.map(|feature| sheet("noise,size", &|row| format!("{},{}", row * 37 % 11, feature(row))));
-    let performance = sheet("fast,steady", &|row| runs(row).into());
+    let features = feature.map(|feature| {
+        sheet("features.csv", "noise,size", |row| format!("{},{}", row * 37 % 11, feature(row)))
+    });
+    let performance = sheet("toy.csv", "fast,steady", |row| runs(row).into());
     let tables = Tables { performance, goal, measure: None, features, feature_costs: None };
     let mut study = Study::new(&tables.join().unwrap().scenario, &Scoring::default()).unwrap();
     if feature.is_some() {

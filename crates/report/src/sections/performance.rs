@@ -4,7 +4,7 @@ use itertools::Itertools;
 use solvefolio_scenario::Scores;
 use solvefolio_select::experiment::{Baseline, Margin, Standing};
 
-use super::losses::{self, solved_heading};
+use super::losses::{solved_heading, with_losses};
 use crate::format::{capitalised, p_value, rounded};
 use crate::label::Label;
 use crate::page::Exhibit;
@@ -51,10 +51,10 @@ fn or_nan(figure: Option<f64>) -> f64 {
 }
 
 /// Adds the mean loss of each of `scores`. On incomplete data that takes its bounds too.
-fn with_losses(table: Table, survey: &Survey, scores: &[&Scores]) -> Table {
+fn with_scores(table: Table, survey: &Survey, scores: &[&Scores]) -> Table {
     let means = scores.iter().map(|scores| scores.score);
     let bounds = scores.iter().filter_map(|scores| scores.bounds.as_ref());
-    losses::with_losses(table, survey.terms, means, bounds.map(|b| (b.score, b.known_instances)))
+    with_losses(table, survey.terms, means, bounds.map(|b| (b.score, b.known_instances)))
 }
 
 fn scores(survey: &Survey, evaluated: Evaluated) -> Exhibit {
@@ -77,7 +77,7 @@ fn scores(survey: &Survey, evaluated: Evaluated) -> Exhibit {
         "Cores",
         rows.iter().map(|row| row.cores),
     );
-    let table = with_losses(table, survey, &scores)
+    let table = with_scores(table, survey, &scores)
         .with_if(
             evaluated.seeds() > 1 && is_complete,
             "SD over seeds",
@@ -163,7 +163,7 @@ fn families(survey: &Survey, evaluated: Evaluated) -> Option<Exhibit> {
     let table = Table::default()
         .with("Family", families.iter().map(|family| family.family.as_str()))
         .with("Instances", scores.iter().map(|scores| scores.instances));
-    let table = with_losses(table, survey, &scores)
+    let table = with_scores(table, survey, &scores)
         .with("Single best", Cell::numbers(scores.iter().map(|scores| survey.terms.value(scores.sbs))))
         .with("Virtual best", Cell::numbers(scores.iter().map(|scores| survey.terms.value(scores.vbs))))
         .with_if(
