@@ -282,13 +282,13 @@ fn real_scenarios_are_drawn_and_compared() {
 
 fn the_answer_tells_what_changes_its_claim() {
     let tables = complete_tables();
-    tables.write("families.csv", "instance,group", |row| format!("family{}", row % 6));
+    tables.write("families.csv", "instance,group", |row| format!("family{}", row % 7));
     tables
         .run("report TABLES --selectors default --seeds 1 --cores 2 --keep 2 --groups families.csv")
         .succeeds();
     let page = tables.read("report.html");
     let answer = page.split("class=\"answer").nth(1).unwrap().split("</section>").next().unwrap();
-    for words in ["uses 2 cores", "keeps 2 solvers", "6 families", "speedup over the static set of 2"] {
+    for words in ["uses 2 cores", "keeps 2 solvers", "7 families", "speedup over the static set of 2"] {
         assert!(answer.contains(words), "{answer}");
     }
     assert!(!answer.contains("Selection pays"), "{answer}");

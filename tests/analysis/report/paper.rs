@@ -55,7 +55,7 @@ fn a_printed_table_has_its_heading_on_every_page() {
     tables.write("many.csv", &format!("instance,{}", names.join(",")), |row| {
         (0..150).map(|solver| (1 + (row * 31 + solver * 17) % 90).to_string()).collect::<Vec<_>>().join(",")
     });
-    tables.run("report --performance many.csv --cutoff 100").succeeds();
+    tables.run("report --performance many.csv --cutoff 90").succeeds();
     let mut print = chromium(&tables.path(""));
     print
         .arg(format!("--print-to-pdf={}", tables.path("report.pdf").display()))
