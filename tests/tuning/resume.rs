@@ -133,7 +133,7 @@ fn a_suspension_stores_no_false_time() {
     assert!(lines.len() >= 8);
     for line in lines {
         assert!(line["run"]["status"] == "ok" && line["run"]["wall"].as_f64().unwrap() < 3.0, "{line}");
-        assert!(line["memory"].is_u64(), "memory is limited by default: {line}");
+        assert!(line["allowed"]["memory"].is_u64(), "memory is limited by default: {line}");
     }
 }
 

@@ -66,7 +66,8 @@ impl Search<'_> {
         let children = |vertex: usize| (open & !(1 << vertex) & !graph.0[vertex], open & !(1 << vertex));
         let line = |vertex: usize| {
             let (with, without) = children(vertex);
-            let (a, b) = (bound - 1 - graph.bound(with), bound - graph.bound(without));
+            let a = bound - 1 - graph.bound(with);
+            let b = bound - graph.bound(without);
             ((a - b).abs(), a.min(b), vertex)
         };
         let (with, without) =
@@ -109,10 +110,12 @@ impl Family for Branching {
 }
 
 fn main() -> Result<(), Error> {
-    let (branching, mut rng) = (Branching(Interval::new(0.0, 1.0)?), Xoshiro256PlusPlus::seed_from_u64(1));
+    let branching = Branching(Interval::new(0.0, 1.0)?);
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     let graphs: Vec<_> = (0..400).map(|_| Graph::random(&mut rng)).collect();
     let costs = branching.costs_on(&graphs);
-    let (learned, held_out) = (minimise(&costs[..200])?.parameter, StepFunction::mean(&costs[200..])?);
+    let learned = minimise(&costs[..200])?.parameter;
+    let held_out = StepFunction::mean(&costs[200..])?;
     for (name, mix) in [("the smaller drop", 0.0), ("the larger drop", 1.0), ("the learned mix", learned)] {
         println!("{name} (μ = {mix}): {:.1} nodes on new graphs", held_out.at(mix));
     }
@@ -121,8 +124,8 @@ fn main() -> Result<(), Error> {
 
 #[test]
 fn the_breakpoints_agree_with_single_runs() {
-    let (branching, mut rng) =
-        (Branching(Interval::new(0.0, 1.0).unwrap()), Xoshiro256PlusPlus::seed_from_u64(1));
+    let branching = Branching(Interval::new(0.0, 1.0).unwrap());
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     let graphs: Vec<_> = (0..20).map(|_| Graph::random(&mut rng)).collect();
     let costs = branching.costs_on(&graphs);
     assert!(costs.iter().any(|costs| costs.breakpoints().len() > 1));

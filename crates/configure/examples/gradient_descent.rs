@@ -51,7 +51,8 @@ impl Family for Descent {
 
     /// By convexity, the sizes that finish within k steps form an interval. Its ends are the breakpoints.
     fn costs(&self, quadratic: &Quadratic) -> StepFunction {
-        let (low, high) = (self.0.low(), self.0.high());
+        let low = self.0.low();
+        let high = self.0.high();
         let mut ends = vec![low, high];
         for steps in 1..MOST_STEPS {
             let rises = |size| quadratic.residual(size + 1e-9, steps) > quadratic.residual(size, steps);
@@ -68,7 +69,8 @@ impl Family for Descent {
 }
 
 fn main() -> Result<(), Error> {
-    let (descent, mut rng) = (Descent(Interval::new(0.05, 2.0)?), Xoshiro256PlusPlus::seed_from_u64(1));
+    let descent = Descent(Interval::new(0.05, 2.0)?);
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     let quadratics: Vec<_> = (0..500).map(|_| Quadratic::random(&mut rng)).collect();
     let costs = descent.costs_on(&quadratics);
     let best = minimise(&costs)?;
@@ -82,8 +84,8 @@ fn main() -> Result<(), Error> {
 
 #[test]
 fn the_breakpoints_agree_with_single_runs() {
-    let (descent, mut rng) =
-        (Descent(Interval::new(0.05, 2.0).unwrap()), Xoshiro256PlusPlus::seed_from_u64(1));
+    let descent = Descent(Interval::new(0.05, 2.0).unwrap());
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     for _ in 0..20 {
         let quadratic = Quadratic::random(&mut rng);
         let costs = descent.costs(&quadratic);

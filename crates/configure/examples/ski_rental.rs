@@ -46,8 +46,8 @@ fn seasons(noise: f64, rng: &mut impl Rng) -> Vec<Season> {
 }
 
 fn main() -> Result<(), Error> {
-    let (rental, mut rng) =
-        (SkiRental(Interval::new(LEAST_DOUBT, 1.0)?), Xoshiro256PlusPlus::seed_from_u64(1));
+    let rental = SkiRental(Interval::new(LEAST_DOUBT, 1.0)?);
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     for noise in [0.0, 30.0, 300.0] {
         let costs = rental.costs_on(&seasons(noise, &mut rng));
         let best = minimise(&costs)?;
@@ -64,8 +64,8 @@ fn main() -> Result<(), Error> {
 
 #[test]
 fn worse_forecasts_earn_less_trust() {
-    let (rental, mut rng) =
-        (SkiRental(Interval::new(LEAST_DOUBT, 1.0).unwrap()), Xoshiro256PlusPlus::seed_from_u64(1));
+    let rental = SkiRental(Interval::new(LEAST_DOUBT, 1.0).unwrap());
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     let [exact, useless] = [0.0, 300.0].map(|noise| {
         let seasons = seasons(noise, &mut rng);
         let best = minimise(&rental.costs_on(&seasons)).unwrap();

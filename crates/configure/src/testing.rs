@@ -23,7 +23,8 @@ impl TwoFamilies {
 
     /// A configuration's time, relative to the best on that instance.
     pub fn slowdown(configuration: &Configuration, instance: usize) -> f64 {
-        let (family, values) = ((instance % 2) as f64, configuration.values());
+        let family = (instance % 2) as f64;
+        let values = configuration.values();
         (1.0 + (values[0].unwrap() - 3.0 - 14.0 * family).powi(2) / 50.0)
             * if values[1] == Some(family) { 1.0 } else { 1.5 }
     }

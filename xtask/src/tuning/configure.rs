@@ -61,7 +61,8 @@ impl Arguments {
     }
 
     fn compare(&self, families: &[String], methods: &[Method]) -> Result<()> {
-        let (binary, folder) = (binary()?, tempfile::tempdir()?);
+        let binary = binary()?;
+        let folder = tempfile::tempdir()?;
         for entry in families {
             let (name, hardness) = entry.split_once(':').context("expected FAMILY:HARDNESS")?;
             let hardness = hardness.parse()?;

@@ -64,13 +64,15 @@ impl Arguments {
     }
 
     fn against_grid(&self, exponents: Interval) -> Result<()> {
-        let (greedy, mut rng) = (KnapsackGreedy::new(exponents)?, StdRng::seed_from_u64(1));
+        let greedy = KnapsackGreedy::new(exponents)?;
+        let mut rng = StdRng::seed_from_u64(1);
         let sample = (0..self.knapsacks).map(|_| random_knapsack(self.items, &mut rng)).collect_vec();
         let knapsacks: Vec<_> =
             sample.iter().map(|(room, items)| Knapsack::new(*room, items.clone())).try_collect()?;
         let start = Instant::now();
         let exact = -minimise(&knapsacks.iter().map(|knapsack| greedy.costs(knapsack)).collect_vec())?.cost;
-        let (exact_seconds, start) = (start.elapsed().as_secs_f64(), Instant::now());
+        let exact_seconds = start.elapsed().as_secs_f64();
+        let start = Instant::now();
         let gridded = best_on_grid(&sample, &exponents.grid(self.grid).collect_vec());
         let grid_seconds = start.elapsed().as_secs_f64();
         ensure!(exact >= gridded - 1e-9, "the grid found {gridded}, and exact minimisation only {exact}");
@@ -84,7 +86,8 @@ impl Arguments {
     }
 
     fn regret(&self, exponents: Interval) -> Result<()> {
-        let (greedy, mut rng) = (KnapsackGreedy::new(exponents)?, StdRng::seed_from_u64(2));
+        let greedy = KnapsackGreedy::new(exponents)?;
+        let mut rng = StdRng::seed_from_u64(2);
         let mut stream = Vec::new();
         for _ in 0..self.rounds {
             let (capacity, items) = random_knapsack(20, &mut rng);

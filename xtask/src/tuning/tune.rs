@@ -76,11 +76,13 @@ impl Arguments {
 
     /// Totals over one outer fold's test instances.
     fn measure_fold(&self, data: &Dataset, split: &Split, seed: u64) -> Result<[f64; 8]> {
-        let (train, base) = (data.subset(&split.train), Config { keep: self.keep, ..Config::default() });
+        let train = data.subset(&split.train);
+        let base = Config { keep: self.keep, ..Config::default() };
         let tuner = Tuner::new(base.clone(), Budget { trials: self.trials, ..Budget::UNLIMITED });
         let tune =
             |strategy| Tuner { strategy, ..tuner.clone() }.tune(&train, seed, &|_| ControlFlow::Continue(()));
-        let (model, random) = (tune(Strategy::Model)?, tune(Strategy::Random)?);
+        let model = tune(Strategy::Model)?;
+        let random = tune(Strategy::Random)?;
         let loss = |config: &Config| -> Result<f64> {
             let policy = config.fit(&train, seed)?;
             let play = |&row: &usize| data.play(row, &data.instances.plan(row, &*policy, data.resources(1)));

@@ -69,7 +69,8 @@ impl SampleBound {
     /// The fewest instances that bring the [`error`](Self::error) down to `target`.
     pub fn instances_needed(&self, target: f64) -> Result<u64, Error> {
         let target = positive("the error", target)?;
-        let (mut too_few, mut enough) = (0, 1 << 60);
+        let mut too_few = 0;
+        let mut enough = 1 << 60;
         Error::unless(self.error(enough) <= target, || {
             format!("no sample brings the error down to {target}")
         })?;

@@ -43,7 +43,8 @@ impl Density {
         let all = costs.breakpoints();
         let inside = &all[all.partition_point(|&at| at <= from)..all.partition_point(|&at| at < to)];
         if inside.is_empty() {
-            let (node, cost) = (&mut self.nodes[index], costs.at(from));
+            let node = &mut self.nodes[index];
+            let cost = costs.at(from);
             node.tilt -= rate * cost;
             node.mass -= rate * cost;
             return cost;
@@ -57,7 +58,8 @@ impl Density {
         let share = self.share_of(left);
         let expected = share * self.penalise_below(left, !halve, costs, rate)
             + (1.0 - share) * self.penalise_below(left + 1, !halve, costs, rate);
-        let (a, b) = (self.nodes[left].mass, self.nodes[left + 1].mass);
+        let a = self.nodes[left].mass;
+        let b = self.nodes[left + 1].mass;
         let node = &mut self.nodes[index];
         node.children = Some(left);
         node.mass = node.tilt + a.max(b) + (-(a - b).abs()).exp().ln_1p();

@@ -24,7 +24,9 @@ impl Dispersion {
         breakpoints.sort_by(|a, b| a.0.total_cmp(&b.0));
 
         let mut in_window = vec![0_usize; costs.len()];
-        let (mut oldest, mut instances, mut anywhere) = (0, 0, 0);
+        let mut oldest = 0;
+        let mut instances = 0;
+        let mut anywhere = 0;
         for &(at, instance) in &breakpoints {
             instances += usize::from(in_window[instance] == 0);
             in_window[instance] += 1;

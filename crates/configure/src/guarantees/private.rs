@@ -67,7 +67,8 @@ mod tests {
 
     fn frequencies(costs: &[StepFunction], epsilon: f64) -> [f64; 10] {
         let choice = PrivateChoice::new(costs, Interval::new(0.0, 1.0).unwrap(), epsilon).unwrap();
-        let (mut rng, mut counts) = (StdRng::seed_from_u64(4), [0.0; 10]);
+        let mut rng = StdRng::seed_from_u64(4);
+        let mut counts = [0.0; 10];
         (0..DRAWS).for_each(|_| counts[((choice.draw_with(&mut rng) * 10.0) as usize).min(9)] += 1.0);
         counts
     }

@@ -13,7 +13,8 @@ const MOST_IDLE: usize = 200;
 
 pub fn search(race: &mut Race) -> Result<(), Ended> {
     let space = race.search.space;
-    let (mut current, mut idle) = (race.history.incumbent, 0);
+    let mut current = race.history.incumbent;
+    let mut idle = 0;
     while idle < MOST_IDLE {
         let tried = race.history.trials.len();
         while let Some(better) = first_improvement(race, current)? {

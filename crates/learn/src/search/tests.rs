@@ -40,7 +40,8 @@ fn small_space() -> Space {
 
 #[test]
 fn samples_and_neighbours_are_exactly_the_allowed_configurations() {
-    let (space, mut rng) = (small_space(), crate::rng(1, 0));
+    let space = small_space();
+    let mut rng = crate::rng(1, 0);
     let all = space.enumerate(100).unwrap();
     assert_eq!(all.len(), 4 + 6 * 4 + 6 * 3);
     assert_eq!(space.enumerate(20), None);
@@ -53,7 +54,8 @@ fn samples_and_neighbours_are_exactly_the_allowed_configurations() {
 
 #[test]
 fn log_scales_spread_evenly_over_magnitudes() {
-    let (domain, mut rng) = (number("x", 1e-6, 1.0, false, true).domain, crate::rng(1, 0));
+    let domain = number("x", 1e-6, 1.0, false, true).domain;
+    let mut rng = crate::rng(1, 0);
     let values = (0..3000).map(|_| domain.sample(&mut rng)).collect_vec();
     assert!(values.iter().all(|&value| domain.contains(value) && domain.text(value).len() <= 11));
     assert!((900..1100).contains(&values.iter().filter(|&&value| value < 1e-4).count()));

@@ -114,7 +114,8 @@ impl ValueSet {
 
     /// The value at a `position` on the scale, with no more digits than matter.
     fn at(&self, position: f64) -> f64 {
-        let ((from, to), (low, high, whole)) = (self.scale(), self.span());
+        let (from, to) = self.scale();
+        let (low, high, whole) = self.span();
         let warped = from + position * (to - from);
         let value = if self.is_log() { libm::exp(warped) } else { warped };
         let unit = if self.is_log() { value.min(high - low) } else { high - low };

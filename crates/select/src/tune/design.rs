@@ -62,7 +62,8 @@ impl Design {
 
     /// The selector that a point of the space stands for.
     pub fn config(&self, configuration: &Configuration) -> Result<Config, Error> {
-        let (mut settings, mut steps) = (self.base.settings(), Vec::new());
+        let mut settings = self.base.settings();
+        let mut steps = Vec::new();
         for ((parameter, value), (setting, role)) in
             self.space.parameters().iter().zip(configuration.values()).zip(&self.roles)
         {
@@ -121,8 +122,9 @@ impl Builder {
     }
 
     fn add_setting(&mut self, setting: &Setting, data: &Dataset) {
-        let (name, read, steps) =
-            (setting.name, Some(self.is_read(setting, true)), &data.instances.schema.steps);
+        let name = setting.name;
+        let read = Some(self.is_read(setting, true));
+        let steps = &data.instances.schema.steps;
         let Some(most) = useful_limit(name, data) else { return };
         match setting.domain {
             Allowed::Flag => _ = self.add(name, DesignRole::Value, words([AUTO, "true", "false"]), 0.0, read),
@@ -130,7 +132,8 @@ impl Builder {
                 _ = self.add(name, DesignRole::Value, words([AUTO].iter().chain(choices)), 0.0, read)
             }
             Allowed::Number { whole, search: Some((low, high)), .. } if low <= most => {
-                let (high, gate) = (high.min(most), self.add_gate(name, read));
+                let high = high.min(most);
+                let gate = self.add_gate(name, read);
                 let unit = if whole { 1.0 } else { 1000.0 };
                 let middle = ((low * high).sqrt() * unit).round() / unit;
                 let domain = search::ValueSet::Numeric { low, high, integer: whole, log: true };
@@ -139,7 +142,8 @@ impl Builder {
             Allowed::Steps if steps.len() > 1 => {
                 let gate = self.add_gate(name, read);
                 let left_out = steps.iter().map(|step| {
-                    let (role, used) = (DesignRole::Step(step.name.clone()), f64::from(step.default));
+                    let role = DesignRole::Step(step.name.clone());
+                    let used = f64::from(step.default);
                     Condition::one_of(
                         self.add(name, role, words(["false", "true"]), used, Some(gate.clone())),
                         [0.0],

@@ -48,7 +48,8 @@ fn tuner(selector: &str, trials: usize) -> Tuner {
 
 #[test]
 fn the_space_reaches_every_selector_and_sets_only_what_is_read() {
-    let (data, mut rng) = (scenario(true), solvefolio_learn::rng(1, 0));
+    let data = scenario(true);
+    let mut rng = solvefolio_learn::rng(1, 0);
     let base = Config { cores: Some(2), ..Config::default() };
     let design = Design::new(&data, &base).unwrap();
     assert_eq!(design.config(&design.space.default_configuration()).unwrap(), base);

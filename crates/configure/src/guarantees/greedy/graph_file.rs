@@ -21,7 +21,8 @@ pub fn parse(text: &str) -> Result<Graph, TextFault> {
         _ => return Err(header.fault(HEADER)),
     };
     let count = |field| header.count(field).map_err(|_| header.fault(HEADER));
-    let (vertices, announced) = (count(vertices)?, count(edges)?);
+    let vertices = count(vertices)?;
+    let announced = count(edges)?;
     if vertices > MOST_VERTICES {
         return Err(header.fault(format!("a graph may have at most {MOST_VERTICES} vertices")));
     }

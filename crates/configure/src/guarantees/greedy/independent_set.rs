@@ -90,7 +90,8 @@ impl Family for IndependentSetGreedy {
     /// Where a vertex overtakes a chosen neighbour, repairs the set from there on and leaves the rest alone.
     fn costs(&self, graph: &Graph) -> StepFunction {
         let priorities = &graph.priorities();
-        let (first, last) = (priority::tick(self.0.low()), priority::tick(self.0.high()));
+        let first = priority::tick(self.0.low());
+        let last = priority::tick(self.0.high());
         let (mut chosen, mut weight) = graph.choose(priorities, first);
         let mut costs = StepFunction::constant(self.0, -weight);
 

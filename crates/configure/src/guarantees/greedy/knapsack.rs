@@ -98,7 +98,8 @@ impl Family for KnapsackGreedy {
     /// Keeps the order sorted as ρ grows, by swapping neighbours, and packs again only after a swap that matters.
     fn costs(&self, knapsack: &Knapsack) -> StepFunction {
         let priorities = knapsack.priorities();
-        let (mut order, mut rooms) = (priorities.order(priority::tick(self.0.low())), Vec::new());
+        let mut order = priorities.order(priority::tick(self.0.low()));
+        let mut rooms = Vec::new();
         let mut costs = StepFunction::constant(self.0, -knapsack.pack(&order, &mut rooms));
 
         let last = priority::tick(self.0.high());
@@ -112,8 +113,8 @@ impl Family for KnapsackGreedy {
         while let Some(swap @ Reverse((tick, place))) = swaps.pop() {
             if due[place] == Some(swap) {
                 order.swap(place, place + 1);
-                let (room, [first, second]) =
-                    (rooms[place], [0, 1].map(|i| knapsack.items[order[place + i]].1));
+                let room = rooms[place];
+                let [first, second] = [0, 1].map(|i| knapsack.items[order[place + i]].1);
                 stale |= first.max(second) <= room && first + second > room;
                 rooms[place + 1] = if first <= room { room - first } else { room };
                 for (near, due) in due[..place + 2].iter_mut().enumerate().skip(place.saturating_sub(1)) {

@@ -83,7 +83,8 @@ impl Priorities {
 
     /// The first tick at which `item` comes before `other`, if it gains on it.
     pub(super) fn overtakes(&self, item: usize, other: usize) -> Option<Tick> {
-        let (item, other) = (self.0[item], self.0[other]);
+        let item = self.0[item];
+        let other = self.0[other];
         (item.slope < other.slope).then(|| {
             let gain = i128::from(other.slope) - i128::from(item.slope);
             let half_ticks = -(item.height - other.height).div_euclid(gain);
