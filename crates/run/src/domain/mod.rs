@@ -85,6 +85,11 @@ impl Domain {
         matches!(self, Self::Generic(Success { relative: true, .. }))
     }
 
+    /// The programs that its presets look for on the PATH.
+    pub fn programs(&self) -> Vec<&'static str> {
+        self.presets().filter_map(|preset| preset.program).collect()
+    }
+
     pub(crate) fn definition(&self) -> Option<&'static Definition> {
         BUILT_IN.iter().find(|(domain, _)| domain == self).map(|(_, definition)| definition)
     }

@@ -21,6 +21,7 @@ use crate::instance::ensure_file;
 use crate::portfolio::template::{INSTANCE, Template};
 use crate::process::{Stop, Tail, Watch};
 use crate::{Domain, Error, Instance, Limits, Portfolio, checksum};
+pub use table::FeatureRows;
 
 /// The name of the step that a feature command provides.
 pub(crate) const COMMAND_STEP: &str = "command";
