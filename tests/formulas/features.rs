@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use tempfile::TempDir;
 
 use super::rows;
-use crate::support::{Expect, Trial, solvefolio, tests};
+use crate::support::{Expect, Need, Trial, shared, solvefolio, tests};
 
 pub fn tests() -> Vec<Trial> {
     tests![
@@ -19,6 +19,10 @@ pub fn tests() -> Vec<Trial> {
         any_file_has_bytes_and_an_image,
         names_stay_text_in_a_spreadsheet,
         a_timeout_leaves_values_missing,
+        a_folder_gives_the_files_and_features_of_its_domain,
+        a_portfolios_command_is_run_and_what_it_leaves_out_is_named,
+        real_programs_have_the_sizes_that_their_headers_state: [Need::Shared],
+        real_scripts_have_the_logic_of_their_folder: [Need::Shared],
     ]
 }
 
@@ -109,4 +113,50 @@ fn a_timeout_leaves_values_missing() {
     let folder = folder_with(&[("f.cnf", FORMULA)]);
     let row = &rows(&features(&folder, "f.cnf --steps survey --timeout 0 --costs").succeeds())[0];
     assert_eq!([&row["survey-status"], &row["SP-bias-mean"]], ["timeout", "NaN"]);
+}
+
+fn a_folder_gives_the_files_and_features_of_its_domain() {
+    let folder = folder_with(&[("a.smt2", "(assert (and p q))(check-sat)"), ("notes", "none")]);
+    let table = rows(&features(&folder, ".").succeeds());
+    assert_eq!(table.len(), 1);
+    let cells = ["instance", "count-and", "bytes-count", "extractor"].map(|name| &table[0][name]);
+    assert_eq!(cells, ["a.smt2", "1", "29", solvefolio_sat::EXTRACTOR]);
+
+    fs::write(folder.path().join("b.wcnf"), "h 1 0\n7 -1 0\n").unwrap();
+    assert!(features(&folder, ".").fails().contains("several domains (maxsat, smt)"));
+    assert_eq!(rows(&features(&folder, ". --domain maxsat").succeeds())[0]["weight-max"], "7");
+    assert_eq!(rows(&features(&folder, ". --domain generic").succeeds()).len(), 3);
+}
+
+fn a_portfolios_command_is_run_and_what_it_leaves_out_is_named() {
+    let portfolio = "domain = 'generic'\nfeatures = { command = ['cat'], name = 'mine' }\nsolvers.a.command = ['true']";
+    let folder = folder_with(&[("p.toml", portfolio), ("one", "x 1"), ("two", "y 3\nx 2")]);
+    let output = features(&folder, "one two --portfolio p.toml").output().unwrap();
+    assert_eq!(String::from_utf8(output.stdout).unwrap(), "instance,x,y,extractor\none,1,NaN,mine\ntwo,2,3,mine\n");
+    assert_eq!(String::from_utf8(output.stderr).unwrap(), "warning: on 'one', the feature command did not print 'y'\n");
+}
+
+fn real_programs_have_the_sizes_that_their_headers_state() {
+    let table = rows(&solvefolio().arg("features").arg(shared().join("mip")).args(["--steps", "mip"]).succeeds());
+    assert_eq!(table.len(), 49);
+    for row in table {
+        let file = solvefolio_sat::open(&shared().join("mip").join(&row["instance"])).unwrap();
+        let text = std::io::read_to_string(file).unwrap();
+        for (label, feature) in [("*COLUMNS:", "columns"), ("*INTEGER:", "integer-columns")] {
+            let stated = text.lines().find_map(|line| line.strip_prefix(label)).unwrap();
+            assert_eq!(row[feature], stated.trim(), "{}: {feature}", row["instance"]);
+        }
+    }
+}
+
+fn real_scripts_have_the_logic_of_their_folder() {
+    let table = rows(&solvefolio().arg("features").arg(shared().join("smt")).args(["--steps", "smt"]).succeeds());
+    assert_eq!(table.len(), 205);
+    for row in table {
+        let (logic, _) = row["instance"].split_once('/').unwrap();
+        for (part, feature) in [("QF_", "logic-quantifier-free"), ("BV", "logic-bit-vectors"), ("UF", "logic-functions"), ("N", "logic-nonlinear")] {
+            assert_eq!(row[feature] == "1", logic.contains(part), "{}: {feature}", row["instance"]);
+        }
+        assert_eq!(row["count-check-sat"], "1");
+    }
 }

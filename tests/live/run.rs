@@ -4,7 +4,7 @@ use super::fixture::{Folder, runs_in};
 use crate::support::{Expect, Trial, tests};
 
 pub fn tests() -> Vec<Trial> {
-    tests![the_feature_command_decides_which_solver_runs, the_best_quality_of_all_cores_counts]
+    tests![the_feature_command_decides_which_solver_runs, the_best_quality_of_all_cores_counts, built_in_steps_go_with_a_command]
 }
 
 const SIZE: &str = r#"features.command = ["sh", "-c", 'echo size $(cat "$0")', "{instance}"]"#;
@@ -44,4 +44,10 @@ fn the_best_quality_of_all_cores_counts() {
         folder.call(&format!("run m new --portfolio p.toml --json --cores {cores}")).json()["quality"].clone()
     };
     assert_eq!([quality(1), quality(2)], [30.0, 50.0]);
+}
+
+fn built_in_steps_go_with_a_command() {
+    let scripts = [("short", r#"[ $(cat "$1") -lt 10 ]"#), ("long", r#"[ $(cat "$1") -ge 10 ]"#)];
+    let folder = trained(&format!("features.steps = ['bytes']\n{SIZE}"), &scripts);
+    assert_eq!(runs_in(&folder.call("run m in/19 --portfolio p.toml --json").succeeds()), ["long:ok"]);
 }
