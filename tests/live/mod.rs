@@ -1,6 +1,8 @@
 //! Tests of real solvers.
 
+mod answers;
 mod collect;
+mod domains;
 mod fixture;
 mod journal;
 mod learning;
@@ -13,7 +15,9 @@ use crate::support::Trial;
 
 pub fn tests() -> Vec<Trial> {
     [
+        answers::tests,
         collect::tests,
+        domains::tests,
         journal::tests,
         solve::tests,
         run::tests,
