@@ -146,4 +146,6 @@ fn every_preset_reads_an_awkward_program_alike() {
         assert_eq!(tally(&summary, name), (2, 0), "{summary}");
     }
     assert_eq!(summary["warnings"], serde_json::json!([]));
+    let left = fs::read_dir(folder.path("")).unwrap().map(|file| file.unwrap().file_name()).sorted();
+    assert_eq!(left.collect_vec(), ["in", "known.csv", "out", "p.toml", "tmp"]);
 }

@@ -15,7 +15,7 @@ use solvefolio_scenario::Status;
 use crate::cleanup::{Scratch, ensure_room};
 use crate::domain::definition::Content;
 use crate::portfolio::Call;
-use crate::portfolio::template::{INSTANCE, PROOF, RESULT, SEED, TIMEOUT};
+use crate::portfolio::template::{INSTANCE, PROOF, RESULT, SEED, SETTINGS, TIMEOUT};
 use crate::process::{Ending, Exit, Extend, Tail, Watch};
 use crate::{Error, Instance, Limits, Portfolio, Solver, Stop};
 use listener::{Channel, Listener};
@@ -93,8 +93,12 @@ impl Portfolio {
         attempt: &Attempt,
     ) -> Result<Outcome, Error> {
         let template = solver.template_for(call)?;
-        let scratch = template.mentions(RESULT).then(Scratch::new).transpose()?;
-        let result = scratch.as_ref().map(|scratch| scratch.join("result")).unwrap_or_default();
+        let scratch = (template.mentions(RESULT) || template.mentions(SETTINGS)).then(Scratch::new).transpose()?;
+        let [result, settings] =
+            ["result", "settings"].map(|name| scratch.as_ref().map(|scratch| scratch.join(name)).unwrap_or_default());
+        if let Some((_, text)) = solver.settings() {
+            std::fs::write(&settings, text).map_err(Error::io(&settings))?;
+        }
         let file = instance.file(solver.form())?;
         let seed = attempt.solver_seed().to_string();
         let timeout = attempt.timeout.or(attempt.limits.seconds()).unwrap_or(NO_TIMEOUT);
@@ -104,6 +108,7 @@ impl Portfolio {
             (SEED, seed.as_ref()),
             (TIMEOUT, timeout.as_ref()),
             (RESULT, result.as_os_str()),
+            (SETTINGS, settings.as_os_str()),
             (PROOF, attempt.proof.map(Path::as_os_str).unwrap_or_default()),
         ];
         let command = template.command(self.folder.as_deref(), &values)?;

@@ -25,6 +25,8 @@ pub struct Preset {
     pub switch: &'static [&'static str],
     /// What to add for a DRAT proof; empty if it writes none.
     pub proof: &'static [&'static str],
+    /// An option that names a file of settings, and that file's text. It gives way to the user's own.
+    pub settings: Option<(&'static str, &'static str)>,
     pub form: Form,
     pub incomplete: bool,
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::template::{INSTANCE, PROOF, RESULT, SEED, TIMEOUT, Template};
+use super::template::{INSTANCE, PROOF, RESULT, SEED, SETTINGS, TIMEOUT, Template};
 use crate::domain::preset::{Form, Preset};
 use crate::domain::{OwnSuccess, preset_named};
 use crate::process::host;
@@ -80,6 +80,11 @@ impl Solver {
         self.known().map_or(Form::Given, |preset| preset.form)
     }
 
+    /// Its preset's option for a file of settings, and the file's text.
+    pub(crate) fn settings(&self) -> Option<(&'static str, &'static str)> {
+        self.known()?.settings.filter(|(option, _)| !self.args.iter().any(|argument| argument.starts_with(option)))
+    }
+
     /// Whether a crash's `remark` names its preset's option for the seed, which some builds lack.
     pub(crate) fn refuses_seed(&self, remark: &str) -> bool {
         let seeding = self.known().map_or(&[][..], |preset| preset.seeding);
@@ -120,9 +125,10 @@ impl Solver {
     fn preset_template(&self, preset: &Preset, call: Call) -> Template {
         let seeding = preset.seeding.iter().filter(|_| call.seeding);
         let switch = preset.switch.iter().filter(|_| call.switch);
+        let settings = self.settings().into_iter().flat_map(|(option, _)| [option, SETTINGS]);
+        let mut extra: Vec<String> = seeding.chain(switch).copied().chain(settings).map(String::from).collect();
         // The user's arguments come last, so that they overrule ours.
-        let extra: Vec<String> =
-            seeding.chain(switch).map(|&text| text.into()).chain(self.args.clone()).collect();
+        extra.extend(self.args.clone());
         if let Some(program) = self.program.as_deref().or(preset.program) {
             return Template::new(program.into(), &preset.arguments, &extra);
         }

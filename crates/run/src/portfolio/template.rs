@@ -15,6 +15,7 @@ pub(crate) const OUTPUT: &str = "{output}";
 pub(crate) const PROOF: &str = "{proof}";
 pub(crate) const RESULT: &str = "{result}";
 pub(crate) const SEED: &str = "{seed}";
+pub(crate) const SETTINGS: &str = "{preset settings}";
 pub(crate) const TIMEOUT: &str = "{timeout}";
 
 /// A program and its arguments, not yet filled in. No shell ever sees them.

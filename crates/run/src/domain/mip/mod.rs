@@ -32,6 +32,8 @@ fn presets() -> Vec<Preset> {
     vec![
         Preset {
             seeding: &["--random_seed={seed}"],
+            // Otherwise it takes half the cores, and every run adds to a log in the user's folder.
+            settings: Some(("--options_file", "threads = 1\nlog_file = /dev/null\n")),
             form: Form::Regular,
             ..Preset::new("highs", &["--solution_file", "{result}", "{args}", "{instance}"])
         },
