@@ -73,6 +73,10 @@ impl Portfolio {
         if call.seeding && outcome.status == Status::Crash && solver.refuses_seed(&outcome.remark) {
             outcome = self.run_once(solver, Call { seeding: false, ..call }, instance, &watched)?;
         }
+        // The judge must hear of every run that it could rule on, even of one that names no answer.
+        if outcome.status == Status::Ok && (checker.is_some() || self.reads_answers()) {
+            outcome.claim.get_or_insert_default();
+        }
         if let Some(checker) = checker.filter(|_| outcome.status == Status::Ok) {
             outcome = self.submit(&checker, instance, attempt, outcome)?;
         }

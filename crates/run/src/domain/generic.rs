@@ -18,12 +18,10 @@ impl<'a> Report<'a> {
         Self { rule, matched: rule.pattern.is_none(), verdict: None, objective: None, quality: None }
     }
 
-    /// Where the verdict is. If the rule names no result, what `pattern` captures may be one.
     fn verdict_pattern(&self) -> Option<&'a Pattern> {
-        let Success { pattern, answer, objective, quality, .. } = self.rule;
-        let guess =
-            pattern.as_ref().filter(|pattern| pattern.captures() && objective.is_none() && quality.is_none());
-        answer.as_ref().or(guess)
+        let rule = self.rule;
+        let guess = rule.pattern.as_ref().filter(|pattern| pattern.captures() && rule.takes_pattern_for_answer());
+        rule.answer.as_ref().or(guess)
     }
 
     /// The key whose pattern should have matched, and did not.

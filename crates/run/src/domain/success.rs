@@ -52,6 +52,11 @@ impl Success {
         self.answer.is_some() || self.objective.is_some()
     }
 
+    /// Whether, without `answer`, what `pattern` captures may be one. It is not where a value is the result.
+    pub(crate) fn takes_pattern_for_answer(&self) -> bool {
+        self.objective.is_none() && self.quality.is_none()
+    }
+
     /// This rule, but for what one solver has of its `own`.
     pub(crate) fn with(self, own: &OwnSuccess) -> Self {
         let own = own.clone();

@@ -50,8 +50,8 @@ pub struct Case<'a> {
 impl<'a> Case<'a> {
     /// Holds each testimony against the best witness, and then against the `expected` answer.
     pub fn new(mut heard: Vec<(usize, Testimony<'a>)>, expected: Option<&Claim>, tolerance: f64) -> Self {
-        // An answer with an objective says more than one without, so such a one must lead its side.
-        heard.sort_by_key(|(_, testimony)| testimony.claim.objective.is_none());
+        // The answer that says most must lead its side, since one that says less agrees with several.
+        heard.sort_by_key(|(_, Testimony { claim, .. })| (claim.objective.is_none(), claim.verdict.is_none()));
         let witness = best_witness(&heard);
         let overrules_expected =
             witness.zip(expected).is_some_and(|(witness, claim)| witness.claim.disproves(claim, tolerance));

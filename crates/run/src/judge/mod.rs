@@ -190,8 +190,8 @@ impl Judge {
                 }
             };
         }
-        if let Some(side) = winner {
-            judgement.truths.insert(case.instance.into(), side[0].claim.clone());
+        if let Some(truth) = winner.map(|side| side[0].claim).filter(|claim| claim.verdict.is_some()) {
+            judgement.truths.insert(case.instance.into(), truth.clone());
         }
     }
 

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::{Domain, Error, Features, FilePattern, Success};
+use crate::{Domain, Error, Features, FilePattern, Pattern, Success};
 pub use check::Check;
 pub(crate) use solver::Call;
 pub use solver::Solver;
@@ -74,7 +74,8 @@ impl Portfolio {
         let mut domain = self.domain.clone();
         if let Domain::Generic(rule) = &mut domain {
             rule.relative = false;
-            if rule.pattern.is_none() || rule.pattern == rule.answer {
+            let read_alike = rule.answer.as_ref().is_some_and(Pattern::captures) && rule.takes_pattern_for_answer();
+            if read_alike && (rule.pattern.is_none() || rule.pattern == rule.answer) {
                 rule.pattern = rule.answer.take();
             }
         }
