@@ -129,15 +129,23 @@ fn a_folder_gives_the_files_and_features_of_its_domain() {
 }
 
 fn a_portfolios_command_is_run_and_what_it_leaves_out_is_named() {
-    let portfolio = "domain = 'generic'\nfeatures = { command = ['cat'], name = 'mine' }\nsolvers.a.command = ['true']";
+    let portfolio =
+        "domain = 'generic'\nfeatures = { command = ['cat'], name = 'mine' }\nsolvers.a.command = ['true']";
     let folder = folder_with(&[("p.toml", portfolio), ("one", "x 1"), ("two", "y 3\nx 2")]);
     let output = features(&folder, "one two --portfolio p.toml").output().unwrap();
-    assert_eq!(String::from_utf8(output.stdout).unwrap(), "instance,x,y,extractor\none,1,NaN,mine\ntwo,2,3,mine\n");
-    assert_eq!(String::from_utf8(output.stderr).unwrap(), "warning: on 'one', the feature command did not print 'y'\n");
+    assert_eq!(
+        String::from_utf8(output.stdout).unwrap(),
+        "instance,x,y,extractor\none,1,NaN,mine\ntwo,2,3,mine\n"
+    );
+    assert_eq!(
+        String::from_utf8(output.stderr).unwrap(),
+        "warning: on 'one', the feature command did not print 'y'\n"
+    );
 }
 
 fn real_programs_have_the_sizes_that_their_headers_state() {
-    let table = rows(&solvefolio().arg("features").arg(shared().join("mip")).args(["--steps", "mip"]).succeeds());
+    let table =
+        rows(&solvefolio().arg("features").arg(shared().join("mip")).args(["--steps", "mip"]).succeeds());
     assert_eq!(table.len(), 49);
     for row in table {
         let file = solvefolio_sat::open(&shared().join("mip").join(&row["instance"])).unwrap();
@@ -150,11 +158,17 @@ fn real_programs_have_the_sizes_that_their_headers_state() {
 }
 
 fn real_scripts_have_the_logic_of_their_folder() {
-    let table = rows(&solvefolio().arg("features").arg(shared().join("smt")).args(["--steps", "smt"]).succeeds());
+    let table =
+        rows(&solvefolio().arg("features").arg(shared().join("smt")).args(["--steps", "smt"]).succeeds());
     assert_eq!(table.len(), 205);
     for row in table {
         let (logic, _) = row["instance"].split_once('/').unwrap();
-        for (part, feature) in [("QF_", "logic-quantifier-free"), ("BV", "logic-bit-vectors"), ("UF", "logic-functions"), ("N", "logic-nonlinear")] {
+        for (part, feature) in [
+            ("QF_", "logic-quantifier-free"),
+            ("BV", "logic-bit-vectors"),
+            ("UF", "logic-functions"),
+            ("N", "logic-nonlinear"),
+        ] {
             assert_eq!(row[feature] == "1", logic.contains(part), "{}: {feature}", row["instance"]);
         }
         assert_eq!(row["count-check-sat"], "1");

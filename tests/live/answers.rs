@@ -78,7 +78,10 @@ fn a_checker_rejects_only_by_its_exit_code() {
 fn each_solver_has_its_own_rule() {
     let folder = problems();
     let head = format!("instances = ['[12]']\n{ANSWER}");
-    folder.portfolio(&head, &[("failing", r#"cat "$1"; exit 7"#), ("odd", r#"sed s/unsat/NO/\;s/sat/YES/ "$1"; exit 7"#)]);
+    folder.portfolio(
+        &head,
+        &[("failing", r#"cat "$1"; exit 7"#), ("odd", r#"sed s/unsat/NO/\;s/sat/YES/ "$1"; exit 7"#)],
+    );
     let own = "success = { exit_codes = [7], answer = '(?<sat>YES)|(?<unsat>NO)' }";
     folder.write("p.toml", &format!("{}\n{own}", folder.lines("p.toml").join("\n"))).collect("").succeeds();
     assert_eq!([folder.statuses("failing"), folder.statuses("odd")], [[Crash; 2], [Ok; 2]]);

@@ -34,7 +34,10 @@ pub fn tally(summary: &Value, solver: &str) -> (u64, u64) {
 /// The presets must solve everything. No liar may have a run that counts, nor get an answer through `run`.
 fn four_commands(folder: &Folder, domain: &str, presets: &[&str], liars: &[(&str, &str)]) -> String {
     let found = folder.call(&format!("init --domain {domain} -o p.toml --json")).json();
-    assert!(presets.iter().all(|&name| found["solvers"].as_array().unwrap().contains(&name.into())), "{found}");
+    assert!(
+        presets.iter().all(|&name| found["solvers"].as_array().unwrap().contains(&name.into())),
+        "{found}"
+    );
     folder.portfolio(&folder.lines("p.toml").join("\n"), liars);
     let summary = folder.collect("--repetitions 2").json();
     for name in presets {
@@ -55,7 +58,9 @@ fn four_commands(folder: &Folder, domain: &str, presets: &[&str], liars: &[(&str
 
 fn smt_solvers_expose_a_liar() {
     let script = |bound: u64, more: &str| {
-        format!("(set-logic QF_LIA)(declare-const x Int)(assert (> x 2))(assert (< x {bound}))\n{more}(check-sat)\n")
+        format!(
+            "(set-logic QF_LIA)(declare-const x Int)(assert (> x 2))(assert (< x {bound}))\n{more}(check-sat)\n"
+        )
     };
     let folder = Folder::new();
     folder.write("in/no.smt2", &script(3, "")).write("in/yes=1.smt2", &format!("\u{feff}{}", script(4, "")));
@@ -71,7 +76,8 @@ fn knapsack(seed: u64) -> (String, u32) {
     let items = (0..8).map(|_| (random.gen_range(10..99u32), random.gen_range(10..40u32))).collect_vec();
     let fitting = items.iter().powerset().filter(|set| set.iter().map(|item| item.1).sum::<u32>() <= 90);
     let best = fitting.map(|set| set.iter().map(|item| item.0).sum()).max().unwrap();
-    let columns = items.iter().zip(0..).map(|((value, size), at)| format!(" x{at} value {value} room {size}\n"));
+    let columns =
+        items.iter().zip(0..).map(|((value, size), at)| format!(" x{at} value {value} room {size}\n"));
     let text = format!(
         "NAME\nOBJSENSE\n MAX\nROWS\n N value\n L room\nCOLUMNS\n M 'MARKER' 'INTORG'\n{} M 'MARKER' 'INTEND'\n\
          RHS\n RHS room 90\nENDATA\n",
@@ -99,7 +105,8 @@ fn mip_solvers_expose_liars() {
 fn vertex_cover(seed: u64) -> (String, u32) {
     let random = &mut solvefolio_learn::rng(seed, 0);
     let weights = (0..8).map(|_| random.gen_range(1..50u32)).collect_vec();
-    let covers = (0..8).powerset().filter(|set| (0..7).all(|node| set.contains(&node) || set.contains(&(node + 1))));
+    let covers =
+        (0..8).powerset().filter(|set| (0..7).all(|node| set.contains(&node) || set.contains(&(node + 1))));
     let least = covers.map(|set| set.iter().map(|&node| weights[node]).sum()).min().unwrap();
     let (header, hard) = if seed.is_multiple_of(2) { ("", "h") } else { ("p wcnf 8 15 999\n", "999") };
     let edges = (1..8).map(|node| format!("{hard} {node} {} 0\n", node + 1)).join("");
@@ -123,7 +130,10 @@ fn maxsat_solvers_expose_liars() {
 
 fn a_loose_gap_is_no_win() {
     let folder = Folder::new();
-    folder.write("p.toml", "domain = 'mip'\nsolvers.cbc = {}\nsolvers.loose = { preset = 'cbc', args = ['-ratio', '0.5'] }");
+    folder.write(
+        "p.toml",
+        "domain = 'mip'\nsolvers.cbc = {}\nsolvers.loose = { preset = 'cbc', args = ['-ratio', '0.5'] }",
+    );
     fs::create_dir(folder.path("in")).unwrap();
     fs::copy(shared().join("mip/p0201.mps.gz"), folder.path("in/p0201.mps.gz")).unwrap();
     let summary = folder.collect("--clock cpu").json();

@@ -4,7 +4,11 @@ use super::fixture::{Folder, runs_in};
 use crate::support::{Expect, Trial, tests};
 
 pub fn tests() -> Vec<Trial> {
-    tests![the_feature_command_decides_which_solver_runs, the_best_quality_of_all_cores_counts, built_in_steps_go_with_a_command]
+    tests![
+        the_feature_command_decides_which_solver_runs,
+        the_best_quality_of_all_cores_counts,
+        built_in_steps_go_with_a_command
+    ]
 }
 
 const SIZE: &str = r#"features.command = ["sh", "-c", 'echo size $(cat "$0")', "{instance}"]"#;

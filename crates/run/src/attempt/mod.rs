@@ -97,9 +97,10 @@ impl Portfolio {
         attempt: &Attempt,
     ) -> Result<Outcome, Error> {
         let template = solver.template_for(call)?;
-        let scratch = (template.mentions(RESULT) || template.mentions(SETTINGS)).then(Scratch::new).transpose()?;
-        let [result, settings] =
-            ["result", "settings"].map(|name| scratch.as_ref().map(|scratch| scratch.join(name)).unwrap_or_default());
+        let scratch =
+            (template.mentions(RESULT) || template.mentions(SETTINGS)).then(Scratch::new).transpose()?;
+        let [result, settings] = ["result", "settings"]
+            .map(|name| scratch.as_ref().map(|scratch| scratch.join(name)).unwrap_or_default());
         if let Some((_, text)) = solver.settings() {
             std::fs::write(&settings, text).map_err(Error::io(&settings))?;
         }

@@ -20,7 +20,8 @@ impl<'a> Report<'a> {
 
     fn verdict_pattern(&self) -> Option<&'a Pattern> {
         let rule = self.rule;
-        let guess = rule.pattern.as_ref().filter(|pattern| pattern.captures() && rule.takes_pattern_for_answer());
+        let guess =
+            rule.pattern.as_ref().filter(|pattern| pattern.captures() && rule.takes_pattern_for_answer());
         rule.answer.as_ref().or(guess)
     }
 

@@ -28,9 +28,20 @@ impl Portfolio {
         let columns = schema.features.iter().map(|feature| &feature.name).collect();
         if !self.features.command.is_empty() {
             let name = COMMAND_STEP.into();
-            schema.steps.push(FeatureStep { name, provides: Vec::new(), requires: Vec::new(), default: true });
+            schema.steps.push(FeatureStep {
+                name,
+                provides: Vec::new(),
+                requires: Vec::new(),
+                default: true,
+            });
         }
-        Ok(FeatureRows { features: &self.features, schema, columns, records: Vec::new(), commands: Vec::new() })
+        Ok(FeatureRows {
+            features: &self.features,
+            schema,
+            columns,
+            records: Vec::new(),
+            commands: Vec::new(),
+        })
     }
 }
 
@@ -54,7 +65,9 @@ impl FeatureRows<'_> {
         if let Some(command) = measured.iter().find(|step| step.step == COMMAND_STEP) {
             for (name, _) in &command.values {
                 if self.columns.intern(name) < self.schema.features.len() {
-                    return Err(Error::Unusable(format!("the feature command prints '{name}', as a built-in step does")));
+                    return Err(Error::Unusable(format!(
+                        "the feature command prints '{name}', as a built-in step does"
+                    )));
                 }
             }
             self.commands.push((subject, command.clone()));
@@ -65,9 +78,11 @@ impl FeatureRows<'_> {
                 values[column] = *value;
             }
         }
-        let steps = self.schema.steps.iter().map(|step| measured.iter().find(|other| other.step == step.name));
-        let (statuses, costs) =
-            steps.map(|step| step.map_or((Status::Unknown, f64::NAN), |step| (step.status, step.seconds))).unzip();
+        let steps =
+            self.schema.steps.iter().map(|step| measured.iter().find(|other| other.step == step.name));
+        let (statuses, costs) = steps
+            .map(|step| step.map_or((Status::Unknown, f64::NAN), |step| (step.status, step.seconds)))
+            .unzip();
         self.records.push(FeatureRecord { subject, repetition: 1, values, statuses, costs });
         Ok(())
     }
@@ -91,7 +106,9 @@ impl FeatureRows<'_> {
             let printed = self.printed().iter().map(Feature::numeric).collect_vec();
             if printed.is_empty() {
                 let cause = self.commands.first().map_or("it was not run", |(_, run)| &run.remark);
-                return Err(Error::Unusable(format!("the feature command failed on every instance: {cause}")));
+                return Err(Error::Unusable(format!(
+                    "the feature command failed on every instance: {cause}"
+                )));
             }
             let step = self.schema.steps.last_mut().expect("the command has a step");
             step.provides = (self.schema.features.len()..).take(printed.len()).collect();

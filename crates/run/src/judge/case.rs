@@ -51,7 +51,8 @@ impl<'a> Case<'a> {
     /// Holds each testimony against the best witness, and then against the `expected` answer.
     pub fn new(mut heard: Vec<(usize, Testimony<'a>)>, expected: Option<&Claim>, tolerance: f64) -> Self {
         // The answer that says most must lead its side, since one that says less agrees with several.
-        heard.sort_by_key(|(_, Testimony { claim, .. })| (claim.objective.is_none(), claim.verdict.is_none()));
+        heard
+            .sort_by_key(|(_, Testimony { claim, .. })| (claim.objective.is_none(), claim.verdict.is_none()));
         let witness = best_witness(&heard);
         let overrules_expected =
             witness.zip(expected).is_some_and(|(witness, claim)| witness.claim.disproves(claim, tolerance));

@@ -74,7 +74,8 @@ impl Portfolio {
         let mut domain = self.domain.clone();
         if let Domain::Generic(rule) = &mut domain {
             rule.relative = false;
-            let read_alike = rule.answer.as_ref().is_some_and(Pattern::captures) && rule.takes_pattern_for_answer();
+            let read_alike =
+                rule.answer.as_ref().is_some_and(Pattern::captures) && rule.takes_pattern_for_answer();
             if read_alike && (rule.pattern.is_none() || rule.pattern == rule.answer) {
                 rule.pattern = rule.answer.take();
             }

@@ -82,7 +82,9 @@ impl Solver {
 
     /// Its preset's option for a file of settings, and the file's text.
     pub(crate) fn settings(&self) -> Option<(&'static str, &'static str)> {
-        self.known()?.settings.filter(|(option, _)| !self.args.iter().any(|argument| argument.starts_with(option)))
+        self.known()?
+            .settings
+            .filter(|(option, _)| !self.args.iter().any(|argument| argument.starts_with(option)))
     }
 
     /// Whether a crash's `remark` names its preset's option for the seed, which some builds lack.
@@ -126,7 +128,8 @@ impl Solver {
         let seeding = preset.seeding.iter().filter(|_| call.seeding);
         let switch = preset.switch.iter().filter(|_| call.switch);
         let settings = self.settings().into_iter().flat_map(|(option, _)| [option, SETTINGS]);
-        let mut extra: Vec<String> = seeding.chain(switch).copied().chain(settings).map(String::from).collect();
+        let mut extra: Vec<String> =
+            seeding.chain(switch).copied().chain(settings).map(String::from).collect();
         // The user's arguments come last, so that they overrule ours.
         extra.extend(self.args.clone());
         if let Some(program) = self.program.as_deref().or(preset.program) {

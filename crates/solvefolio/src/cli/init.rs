@@ -17,7 +17,9 @@ pub struct Init {
 impl Init {
     pub fn run(self, global: &Global) -> anyhow::Result<ExitCode> {
         let result = init(&self.options, &Terminal::default())?;
-        output::result(global.json, &result, || format!("Wrote {} with {}", result.file, result.solvers.join(", ")))?;
+        output::result(global.json, &result, || {
+            format!("Wrote {} with {}", result.file, result.solvers.join(", "))
+        })?;
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -10,9 +10,9 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use serde::Deserialize;
 use solvefolio_run::{Domain, Listed, Portfolio};
-use solvefolio_scenario::files::Inputs;
-use solvefolio_scenario::table::as_text;
 use solvefolio_scenario::Error;
+use solvefolio_scenario::files::InputFiles;
+use solvefolio_scenario::table::as_text;
 
 use super::{JobError, Monitor};
 pub use result::FeaturesResult;
@@ -66,7 +66,9 @@ impl FeaturesOptions {
     /// What says how features are computed. It needs no solvers.
     fn portfolio(&self) -> Result<Portfolio, JobError> {
         let mut portfolio = match (&self.portfolio, &self.domain) {
-            (Some(_), Some(_)) => return Err(JobError::Options("give a domain or a portfolio, not both".into())),
+            (Some(_), Some(_)) => {
+                return Err(JobError::Options("give a domain or a portfolio, not both".into()));
+            }
             (Some(file), None) => Portfolio::read(file)?,
             (None, Some(name)) => Portfolio { domain: name.parse()?, ..Portfolio::default() },
             (None, None) => Portfolio { domain: self.domain_of_files()?, ..Portfolio::default() },
@@ -83,16 +85,18 @@ impl FeaturesOptions {
     fn domain_of_files(&self) -> Result<Domain, JobError> {
         let generic = Portfolio { domain: Domain::Generic(Default::default()), ..Portfolio::default() };
         let files = self.listed(&generic)?;
-        let names: BTreeSet<_> = files.iter().filter_map(|file| Some(Domain::of_file(&file.path)?.name())).collect();
+        let names: BTreeSet<_> =
+            files.iter().filter_map(|file| Some(Domain::of_file(&file.path)?.name())).collect();
         match names.iter().at_most_one() {
             Ok(Some(name)) => Ok(name.parse()?),
             Ok(None) if self.has_folders() => Ok(generic.domain),
             Ok(None) => Ok(Domain::Sat),
             // Steps that are named need no domain.
             Err(_) if !self.steps.is_empty() && !self.steps.contains(&"all".into()) => Ok(generic.domain),
-            Err(mut names) => {
-                Err(JobError::Options(format!("the files are of several domains ({}); choose one with --domain", names.join(", "))))
-            }
+            Err(mut names) => Err(JobError::Options(format!(
+                "the files are of several domains ({}); choose one with --domain",
+                names.join(", ")
+            ))),
         }
     }
 
@@ -105,7 +109,12 @@ impl FeaturesOptions {
         if self.has_folders() {
             return Ok(portfolio.find_instances(&self.files)?);
         }
-        Ok(self.files.iter().unique().map(|path| Listed { name: instance_name(path), path: path.clone() }).collect())
+        Ok(self
+            .files
+            .iter()
+            .unique()
+            .map(|path| Listed { name: instance_name(path), path: path.clone() })
+            .collect())
     }
 }
 
@@ -119,7 +128,7 @@ pub fn features(options: &FeaturesOptions, monitor: &dyn Monitor) -> Result<Feat
     }
     let portfolio = options.portfolio()?;
     let listed = options.listed(&portfolio)?;
-    let mut inputs = Inputs::of(listed.iter().map(|file| &file.path)).and(&options.portfolio);
+    let mut inputs = InputFiles::of(listed.iter().map(|file| &file.path)).and(&options.portfolio);
     let output = inputs.optional_output(options.output.as_ref())?;
 
     monitor.stage("features", Some(listed.len()));

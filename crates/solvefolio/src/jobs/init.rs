@@ -51,7 +51,9 @@ pub struct InitResult {
 pub fn init(options: &InitOptions, _monitor: &dyn Monitor) -> Result<InitResult, JobError> {
     let domain: Domain = options.domain.parse()?;
     let file = options.output.display().to_string();
-    if !options.force && options.output.metadata().is_ok_and(|existing| existing.is_file() && existing.len() > 0) {
+    if !options.force
+        && options.output.metadata().is_ok_and(|existing| existing.is_file() && existing.len() > 0)
+    {
         return Err(JobError::Options(format!("{file} exists; pass --force to replace it")));
     }
     let mut portfolio = Portfolio::installed_for(domain.clone());

@@ -28,7 +28,9 @@ impl FeaturesResult {
         let steps = if costs { &schema.steps[..] } else { &[] };
         let mut header = vec!["instance".to_owned()];
         header.extend(schema.features.iter().map(|feature| as_text(&feature.name).into()));
-        header.extend(steps.iter().flat_map(|step| ["cost", "status"].map(|kind| format!("{}-{kind}", step.name))));
+        header.extend(
+            steps.iter().flat_map(|step| ["cost", "status"].map(|kind| format!("{}-{kind}", step.name))),
+        );
         header.push("extractor".into());
 
         let mut table = csv::Writer::from_writer(Vec::new());
@@ -48,10 +50,14 @@ impl FeaturesResult {
     fn as_json(&self, record: &FeatureRecord) -> Value {
         let schema = &self.table.schema;
         let values = schema.features.iter().zip(&record.values);
-        let features: Map<_, _> = values.map(|(feature, value)| (feature.name.clone(), json!(value))).collect();
+        let features: Map<_, _> =
+            values.map(|(feature, value)| (feature.name.clone(), json!(value))).collect();
         let mut steps = Map::new();
         for (index, step) in schema.steps.iter().enumerate() {
-            steps.insert(step.name.clone(), json!({"status": record.statuses[index], "seconds": record.costs[index]}));
+            steps.insert(
+                step.name.clone(),
+                json!({"status": record.statuses[index], "seconds": record.costs[index]}),
+            );
         }
         json!({
             "instance": self.instances[record.subject],
