@@ -147,14 +147,18 @@ fn real_programs_have_the_sizes_that_their_headers_state() {
     let table =
         rows(&solvefolio().arg("features").arg(shared().join("mip")).args(["--steps", "mip"]).succeeds());
     assert_eq!(table.len(), 49);
+    let mut compared = 0;
     for row in table {
         let file = solvefolio_sat::open(&shared().join("mip").join(&row["instance"])).unwrap();
         let text = std::io::read_to_string(file).unwrap();
         for (label, feature) in [("*COLUMNS:", "columns"), ("*INTEGER:", "integer-columns")] {
-            let stated = text.lines().find_map(|line| line.strip_prefix(label)).unwrap();
+            let Some(stated) = text.lines().find_map(|line| line.strip_prefix(label)) else { continue };
+            compared += 1;
             assert_eq!(row[feature], stated.trim(), "{}: {feature}", row["instance"]);
         }
     }
+    // Five files have no such header.
+    assert_eq!(compared, 2 * 44);
 }
 
 fn real_scripts_have_the_logic_of_their_folder() {

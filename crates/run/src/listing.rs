@@ -65,7 +65,29 @@ impl Portfolio {
     ///
     /// In folders, hidden files are passed over, and those that the portfolio's patterns or domain do not take.
     pub fn find_instances(&self, given: &[PathBuf]) -> Result<Vec<Listed>, Error> {
-        find(given, self)
+        let mut files = Vec::new();
+        let mut base: Option<PathBuf> = None;
+        for path in given {
+            let before = files.len();
+            let (folder, file) = split(path)?;
+            match file {
+                Some(file) => files.push(file),
+                None => walk(&folder, self, &mut files)?,
+            }
+            if files.len() == before {
+                return Err(Problem::new(path, None, format!("holds no {}", self.kind_of_file())).into());
+            }
+            let shared = |base: PathBuf| {
+                base.iter().zip(&folder).take_while(|(a, b)| a == b).map(|(a, _)| a).collect()
+            };
+            base = Some(base.map_or_else(|| folder.clone(), shared));
+        }
+        let base = base.unwrap_or_default();
+        let listed = files.into_iter().map(|path| match path.strip_prefix(&base).unwrap_or(&path).to_str() {
+            Some(name) if !name.contains(char::is_control) => Ok(Listed { name: name.into(), path }),
+            _ => Err(Problem::new(&path, None, "an instance's name must be one line of UTF-8 text")),
+        });
+        Ok(listed.process_results(|listed| listed.sorted().dedup().collect())?)
     }
 
     fn takes(&self, relative: &Path) -> bool {
@@ -91,31 +113,6 @@ impl Portfolio {
 /// As [`Portfolio::find_instances`], without patterns.
 pub fn find_instances(given: &[PathBuf], domain: &Domain) -> Result<Vec<Listed>, Error> {
     Portfolio { domain: domain.clone(), ..Portfolio::default() }.find_instances(given)
-}
-
-fn find(given: &[PathBuf], portfolio: &Portfolio) -> Result<Vec<Listed>, Error> {
-    let mut files = Vec::new();
-    let mut base: Option<PathBuf> = None;
-    for path in given {
-        let before = files.len();
-        let (folder, file) = split(path)?;
-        match file {
-            Some(file) => files.push(file),
-            None => walk(&folder, portfolio, &mut files)?,
-        }
-        if files.len() == before {
-            return Err(Problem::new(path, None, format!("holds no {}", portfolio.kind_of_file())).into());
-        }
-        let shared =
-            |base: PathBuf| base.iter().zip(&folder).take_while(|(a, b)| a == b).map(|(a, _)| a).collect();
-        base = Some(base.map_or_else(|| folder.clone(), shared));
-    }
-    let base = base.unwrap_or_default();
-    let listed = files.into_iter().map(|path| match path.strip_prefix(&base).unwrap_or(&path).to_str() {
-        Some(name) if !name.contains(char::is_control) => Ok(Listed { name: name.into(), path }),
-        _ => Err(Problem::new(&path, None, "an instance's name must be one line of UTF-8 text")),
-    });
-    Ok(listed.process_results(|listed| listed.sorted().dedup().collect())?)
 }
 
 /// The real folder that `path` is or lies in, and the file if it is one. A link to a file keeps its own name.
@@ -146,11 +143,6 @@ fn walk(folder: &Path, portfolio: &Portfolio, files: &mut Vec<PathBuf>) -> Resul
     Ok(())
 }
 
-/// Whether a file is named like a formula, compressed or not.
-pub fn is_formula(path: &Path) -> bool {
-    Domain::of_file(path) == Some(Domain::Sat)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -164,7 +156,8 @@ mod tests {
             std::fs::write(path, "").unwrap();
         }
         let find = |given: &[&str]| {
-            find_instances(&given.iter().map(|path| root.path().join(path)).collect_vec(), &Domain::Sat)
+            Portfolio::default()
+                .find_instances(&given.iter().map(|path| root.path().join(path)).collect_vec())
         };
         let names = |given: &[&str]| find(given).unwrap().into_iter().map(|listed| listed.name).collect_vec();
         assert_eq!(names(&["b", "a/x.cnf", "b/../a"]), ["a/x.cnf", "b/deep/y.CNF.xz", "b/x.cnf"]);

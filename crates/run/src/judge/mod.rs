@@ -133,14 +133,6 @@ impl Judge {
         Ok(judgement)
     }
 
-    /// Rules on one run alone, as live play must. An answer that does not count makes it a failure.
-    pub fn admit(&self, instance: &Path, solver: &str, outcome: Outcome) -> Outcome {
-        let Some(claim) = &outcome.claim else { return outcome };
-        let judgement =
-            self.rule(&[Testimony { instance, solver, claim }]).expect("one answer is no conflict");
-        outcome.under(&judgement.rulings[0])
-    }
-
     /// The side that has the reference, or else more solvers than any other.
     fn winner<'s, 'a>(&self, sides: &'s [Side<'a>]) -> Option<&'s Side<'a>> {
         let votes = |side: &&Side| match &self.reference {

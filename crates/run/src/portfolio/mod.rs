@@ -38,11 +38,6 @@ pub struct Portfolio {
 }
 
 impl Portfolio {
-    /// The built-in SAT solvers, and the presets that are on the PATH.
-    pub fn installed() -> Self {
-        Self::installed_for(Domain::Sat)
-    }
-
     /// The presets of `domain` that are built in or on the PATH.
     pub fn installed_for(domain: Domain) -> Self {
         let none = Self { domain, ..Self::default() };
@@ -130,8 +125,4 @@ pub fn host_builtin_solvers() {
     if let Ok(program) = std::env::current_exe() {
         crate::set_host(crate::Host { program, arguments: Vec::new() });
     }
-}
-
-pub(crate) fn host() -> PathBuf {
-    crate::process::host().program.clone()
 }

@@ -9,8 +9,10 @@ use solvefolio_scenario::names::Interner;
 const FEASIBILITY: f64 = 1e-5;
 /// How far an integer variable may be from a whole number.
 const INTEGRALITY: f64 = 1e-4;
+/// How far a solver may have moved an integer variable, in rounding it for print.
+const ROUNDED: f64 = 1e-6;
 /// How far a stated objective may be from its solution's, likewise relative. CBC prints eight digits.
-const ROUNDING: f64 = 1e-6;
+const PRINTED: f64 = 1e-6;
 
 /// A row's letter in MPS.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -72,11 +74,13 @@ pub struct LinearProgram {
 struct Sum {
     value: f64,
     size: f64,
+    /// The largest coefficient of an integer variable.
+    lever: f64,
 }
 
 impl Sum {
     fn of(term: f64) -> Self {
-        Self { value: term, size: term.abs() }
+        Self { value: term, size: term.abs(), lever: 0.0 }
     }
 
     fn add(&mut self, term: f64) {
@@ -85,7 +89,7 @@ impl Sum {
     }
 
     fn is_within(self, (lower, upper): (f64, f64), tolerance: f64) -> bool {
-        let slack = tolerance * self.size.max(1.0);
+        let slack = tolerance * self.size.max(1.0) + ROUNDED * self.lever;
         self.size.is_finite() && self.value >= lower - slack && self.value <= upper + slack
     }
 }
@@ -108,7 +112,11 @@ impl LinearProgram {
             }
             objective.add(column.cost * value);
             for &(row, coefficient) in self.entries_of(column) {
-                activities[row].add(coefficient * value);
+                let activity = &mut activities[row];
+                activity.add(coefficient * value);
+                if column.integer {
+                    activity.lever = activity.lever.max(coefficient.abs());
+                }
             }
         }
         for ((row, name), activity) in self.rows.iter().zip(self.row_names.names()).zip(activities) {
@@ -116,7 +124,7 @@ impl LinearProgram {
                 return Err(format!("it violates the row '{name}'"));
             }
         }
-        if !objective.is_within((stated, stated), ROUNDING) {
+        if !objective.is_within((stated, stated), PRINTED) {
             return Err(format!("its objective is {}, not {stated}", objective.value));
         }
         Ok(())

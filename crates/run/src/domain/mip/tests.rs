@@ -137,6 +137,14 @@ fn a_false_solution_is_wrong_and_an_unfinished_search_is_no_answer() {
 }
 
 #[test]
+fn an_integer_that_was_rounded_may_leave_a_trace_in_its_rows() {
+    let program =
+        parse("ROWS\n L on\nCOLUMNS\n flow on 1\n open on -16560\nBOUNDS\n BV open\nENDATA").unwrap();
+    assert_eq!(program.check(&[1.7e-5, 0.0], 0.0), Ok(()));
+    assert!(program.check(&[0.1, 0.0], 0.0).is_err());
+}
+
+#[test]
 fn features_are_those_worked_out_by_hand() {
     let features = parse(PROGRAM).unwrap().features();
     for (name, value) in [
