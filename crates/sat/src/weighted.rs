@@ -6,7 +6,7 @@ use std::path::Path;
 use solvefolio_scenario::{Error, files};
 
 use crate::dimacs::{self, HARD};
-use crate::{Formula, WrongModel, input};
+use crate::{Formula, WrongModel};
 
 /// What a WCNF file states. Both parts count all variables.
 #[derive(Clone, Debug, Default)]

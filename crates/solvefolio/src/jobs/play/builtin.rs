@@ -9,7 +9,7 @@ use crate::jobs::JobError;
 const MODEL: &[u8] = include_bytes!("builtin.model");
 /// The strongest general solver.
 const ANCHOR: &str = "builtin-cadical";
-/// The anchor runs first, for about ten times what the features will cost: so many seconds, and more per literal.
+/// The anchor runs first, for about five times what the features will cost: so many seconds, and more per literal.
 const HEAD_START: f64 = 0.05;
 const HEAD_START_PER_LITERAL: f64 = 2e-6;
 /// Beyond this the features would add much to the anchor's memory.
