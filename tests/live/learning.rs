@@ -12,6 +12,7 @@ pub fn tests() -> Vec<Trial> {
     tests![
         it_learns_from_nothing_and_a_new_solver_joins,
         it_starts_from_a_model,
+        a_liar_is_neither_printed_nor_learned,
         a_state_of_version_1_goes_on,
         concurrent_and_killed_calls_lose_no_outcome,
         the_answer_is_printed_although_the_state_cannot_be_written,
@@ -50,6 +51,22 @@ fn a_state_of_version_1_goes_on() {
     std::fs::copy(root().join("tests/live/states-v1/from-a-model"), folder.path("state")).unwrap();
     assert_eq!(runs_in(&folder.call(RUN).succeeds()).last().unwrap(), "b:ok");
     assert_eq!(state(&folder).instances_seen(), 4);
+}
+
+fn a_liar_is_neither_printed_nor_learned() {
+    let folder = Folder::new();
+    let head = format!("{GENERIC}\nsuccess.answer = '^(sat|unsat)$'");
+    let solvers = [("a-liar", "echo unsat"), ("b", "sleep 0.1; echo sat"), ("c", "sleep 0.1; echo sat")];
+    folder.write("instance", "").portfolio(&head, &solvers);
+    for _ in 0..12 {
+        assert_eq!(folder.call(RUN).json()["output"], "sat\n");
+    }
+    assert_eq!(state(&folder).successes(0), 0);
+    assert!(state(&folder).distrust()["a-liar"].contains("unsat"));
+
+    // One word against another settles nothing.
+    folder.write("state", "").portfolio(&head, &solvers[..2]);
+    assert!(folder.call(RUN).exits_with(1).contains(r#""output":"""#));
 }
 
 fn it_starts_from_a_model() {

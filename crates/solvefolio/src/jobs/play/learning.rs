@@ -14,6 +14,9 @@ use crate::jobs::JobError;
 use crate::jobs::limits::Seconds;
 use crate::jobs::settings::in_file;
 
+/// A solver's word alone counts once it has succeeded so often.
+const PROBATION: usize = 10;
+
 /// A learner as a play finds it. Its file is only ever replaced whole, so reading needs no lock.
 pub struct State {
     path: PathBuf,
@@ -43,6 +46,17 @@ impl State {
         Ok(Self { path: path.canonicalize().unwrap_or_else(|_| path.into()), learner })
     }
 
+    /// The algorithms whose unchecked answers need a second opinion. Otherwise a solver that answers at once,
+    /// and falsely, would be learned as the best.
+    pub fn on_probation(&self, portfolio: &Portfolio) -> Vec<usize> {
+        let outside = self
+            .learner
+            .algorithms()
+            .iter()
+            .positions(|name| portfolio.find(name).is_some_and(|solver| !solver.is_builtin()));
+        outside.filter(|&algorithm| self.learner.successes(algorithm) < PROBATION).collect()
+    }
+
     /// Adds a play's outcome to the latest state, which other calls may have changed since the play began.
     pub fn learn(self, record: &Record, clock: Clock) -> Result<(), JobError> {
         // Beside the state, since a lock on the state would go with the file that is replaced.
@@ -51,6 +65,9 @@ impl State {
         let names = self.learner.algorithms().to_vec();
         let mut learner = read(&self.path)?.unwrap_or(self.learner);
         let indices = names.iter().map(|name| learner.add_algorithm(name)).collect_vec();
+        for (name, kinds) in &record.distrust {
+            learner.distrust_mut().entry(name.clone()).or_default().extend(kinds.iter().cloned());
+        }
 
         let resumed = record.runs.iter().filter_map(|run| run.resumes).collect_vec();
         let whole = record.runs.iter().enumerate().filter(|(index, _)| !resumed.contains(index));

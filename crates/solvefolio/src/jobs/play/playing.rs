@@ -185,8 +185,8 @@ impl<'a> Play<'a> {
             steps: learner.steps(),
             cutoff: learner.objective().cutoff(),
             horizon: None,
-            distrust: &Default::default(),
-            on_probation: &[],
+            distrust: learner.distrust(),
+            on_probation: &state.on_probation(&self.portfolio),
         };
         let suspended = suspensions();
         let mut finished = self.follow(chooser, instance, stop)?;
