@@ -16,47 +16,26 @@ type Shared = (&'static str, &'static str, usize);
 
 const TRAINING_SHARED: &[Shared] = &[
     ("adders", "cnf/beijing/2bit", 2),
-    ("scheduling", "cnf/beijing/e", 2),
     ("blocks", "cnf/beijing/4", 1),
     ("blocks", "cnf/planning/bw", 1),
-    ("logistics", "cnf/planning/logistics", 2),
     ("hanoi", "cnf/dimacs/hanoi", 1),
     ("bmc", "cnf/bmc/", 1),
     ("bmc", "cnf-hard/application/cmu-bmc", 1),
     ("bmc", "cnf/competition/hoons", 1),
-    ("hashes", "cnf/competition/gus", 1),
     ("faults", "cnf/dimacs/ssa", 4),
     ("bits", "cnf-hard/application/32bits", 1),
     ("colouring", "cnf/colouring/", 9),
     ("colouring", "cnf/dimacs/g1", 2),
-    ("learning-parity", "cnf/dimacs/par16", 2),
-    ("quasigroup", "cnf/quasigroup/", 4),
     ("threshold", "cnf/random/", 9),
     ("underconstrained", "cnf/dimacs/f", 1),
 ];
 
 /// Calls of CNFgen. The first word names the family.
-const TRAINING_CNFGEN: &[&str] = &[
-    "domset 7 gnp 50 0.12",
-    "domset 6 gnp 40 0.12",
-    "iso gnd 24 4 -e gnd 24 4",
-    "iso gnd 40 4",
-    "stone 12 pyramid 5",
-    "stone 16 pyramid 7",
-    "peb pyramid 30 -T xor 2",
-    "peb pyramid 25 -T or 3",
-    "kcliquebin 8 gnp 32 0.5",
-    "kcliquebin 9 gnp 64 0.5",
-    "rphp 7 12 6",
-    "rphp 8 12 7",
-    "cpls 4 4 4",
-    "bphp 9 8",
-    "bphp 11 10",
-];
+const TRAINING_CNFGEN: &[&str] =
+    &["domset 7 gnp 50 0.12", "domset 6 gnp 40 0.12", "cpls 4 4 4", "bphp 9 8", "bphp 11 10"];
 
-/// Circuits that ABC generates, each against an optimised copy: the family, ABC's flag, and the widths.
-const MITERS: [(&str, &str, &[usize]); 2] =
-    [("multipliers", "-m", &[5, 6, 7]), ("sorters", "-s", &[24, 32, 48, 64])];
+/// The widths of multipliers that ABC generates, each against an optimised copy.
+const MITERS: [usize; 3] = [5, 6, 7];
 
 /// Uniform random formulas: clause length, variables, clauses per variable, and how many.
 const TRAINING_RANDOM: &[(usize, usize, f64, u64)] = &[
@@ -105,7 +84,7 @@ const RANDOM: Shared = ("uniform", "cnf-hard/random/", 1);
 
 /// Writes the training formulas as `FAMILY/NAME.cnf`.
 pub fn write_training(folder: &Path) -> Result<()> {
-    for family in FAMILIES {
+    for family in FAMILIES.iter().filter(|family| family.name != "quasigroup") {
         write_family(folder, family, 4, 0.2..0.85, 3)?;
     }
     for &(k, variables, ratio, count) in TRAINING_RANDOM {
@@ -118,10 +97,8 @@ pub fn write_training(folder: &Path) -> Result<()> {
             )?)?)?;
         }
     }
-    for (family, flag, widths) in MITERS {
-        for &width in widths {
-            write_miter(flag, width, &place(folder, family, &width.to_string())?)?;
-        }
+    for width in MITERS {
+        write_miter(width, &place(folder, "multipliers", &width.to_string())?)?;
     }
     write_shared(folder, TRAINING_SHARED)?;
     write_cnfgen(folder, TRAINING_CNFGEN)
@@ -180,10 +157,10 @@ fn write_cnfgen(folder: &Path, calls: &[&str]) -> Result<()> {
     Ok(())
 }
 
-fn write_miter(flag: &str, width: usize, path: &Path) -> Result<()> {
+fn write_miter(width: usize, path: &Path) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let script = format!(
-        "gen {flag} -N {width} c.blif; read c.blif; strash; write a.aig; dch; if -K 4; strash; dc2; write b.aig; \
+        "gen -m -N {width} c.blif; read c.blif; strash; write a.aig; dch; if -K 4; strash; dc2; write b.aig; \
          miter a.aig b.aig; write_cnf miter.cnf"
     );
     timed(Command::new("berkeley-abc").current_dir(&scratch).args(["-q", &script]))?;
