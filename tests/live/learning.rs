@@ -28,12 +28,15 @@ fn state(folder: &Folder) -> Online {
 
 fn it_learns_from_nothing_and_a_new_solver_joins() {
     let folder = Folder::new();
-    let last_of =
-        |calls: usize| (0..calls).map(|_| runs_in(&folder.call(RUN).succeeds())).collect_vec().pop().unwrap();
+    // It keeps exploring now and then, so the later calls are counted that go straight to the solver that works.
+    let direct = |calls: usize, run: &str| {
+        let all = (0..calls).map(|_| runs_in(&folder.call(RUN).succeeds())).collect_vec();
+        all[calls - 5..].iter().filter(|runs| **runs == [run]).count()
+    };
     folder.write("instance", "").portfolio(GENERIC, &[("a", "false"), ("b", "false"), ("c", "true")]);
-    assert_eq!(last_of(8), ["c:ok"]);
+    assert!(direct(8, "c:ok") >= 3);
     folder.portfolio(GENERIC, &[("a", "false"), ("b", "false"), ("c", "false"), ("d", "true")]);
-    assert_eq!(last_of(30), ["d:ok"]);
+    assert!(direct(30, "d:ok") >= 3);
     assert_eq!((state(&folder).instances_seen(), state(&folder).algorithms().len()), (38, 4));
     assert!(folder.write("state", "notes").call(RUN).fails().contains("not a Solvefolio online state"));
     assert_eq!(folder.lines("state"), ["notes"]);
@@ -90,7 +93,7 @@ fn the_answer_is_printed_although_the_state_cannot_be_written() {
     let mut solve = folder.call("solve in/0.cnf --learn absent/state");
     assert!(solve.exits_with(1).ends_with("s SATISFIABLE\nv -1 2 3 0\n"));
     assert!(solve.fails().contains("absent/state"));
-    assert!(folder.call("solve in/0.cnf --learn in/0.cnf").fails().contains("is an input"));
+    assert!(folder.call("solve in/0.cnf --learn in/0.cnf").fails().contains("not a Solvefolio online state"));
 }
 
 fn concurrent_and_killed_calls_lose_no_outcome() {

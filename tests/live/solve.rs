@@ -31,15 +31,17 @@ fn solve(folder: &Folder, options: &str) -> Command {
 
 fn the_builtin_model_needs_nothing_installed() {
     let folder = Folder::new();
-    folder.write("a.cnf", SATISFIABLE).write("b.cnf", &pigeonhole(5)).write("hard.cnf", &pigeonhole(14));
+    folder.write("a.cnf", SATISFIABLE).write("b.cnf", &pigeonhole(5)).write("hard.cnf", &pigeonhole(30));
     let solve =
         |options: &str, code| folder.call(&format!("solve {options}")).env("PATH", "").exits_with(code);
     assert!(solve("a.cnf", 10).ends_with("s SATISFIABLE\nv -1 2 3 0\n"));
     solve("b.cnf --proof proof", 20);
     assert!(!folder.lines("proof").is_empty());
-    // The model has its say, and CaDiCaL the last word.
-    let result = solve("hard.cnf --timeout 2 --clock cpu --json", 0);
+    assert!(solve("hard.cnf --timeout 100 --clock cpu", 20).contains("c features counting: presolved"));
+    // Counting writes no proof. The model has its say, and CaDiCaL the last word.
+    let result = solve("hard.cnf --verify --timeout 2 --clock cpu --json", 0);
     assert!(result.contains(r#""step":"base""#), "{result}");
+    assert!(result.contains(r#""resumed":true"#), "{result}");
     assert_eq!(runs_in(&result).last().unwrap(), "builtin-cadical:timeout");
 }
 

@@ -9,6 +9,9 @@ use crate::jobs::JobError;
 const MODEL: &[u8] = include_bytes!("builtin.model");
 /// The strongest general solver.
 const ANCHOR: &str = "builtin-cadical";
+const LOOKAHEAD: &str = "builtin-lookahead";
+/// A run of this share of the training cutoff is a choice, and not a hedge.
+const CHOSEN: f64 = 0.25;
 /// The anchor runs first, for about five times what the features will cost: so many seconds, and more per literal.
 const HEAD_START: f64 = 0.05;
 const HEAD_START_PER_LITERAL: f64 = 2e-6;
@@ -66,6 +69,16 @@ impl<'a> BuiltinPolicy<'a> {
         (TRUST[1] * familiarity * known.powf(DECAY)).max(TRUST[0])
     }
 
+    /// Lets look-ahead go on once the model has chosen it. Its lead over clause learning grows with the formula,
+    /// which a model cannot learn from runs that were all stopped within seconds.
+    fn persist(&self, mut wanted: Schedule) -> Schedule {
+        let long = CHOSEN * self.model.objective.cutoff().unwrap_or(f64::INFINITY);
+        for slot in wanted.iter_mut().filter(|slot| self.model.algorithms[slot.algorithm] == LOOKAHEAD) {
+            slot.budget.take_if(|seconds| *seconds >= long);
+        }
+        wanted
+    }
+
     /// Follows `wanted` in a share `trust` of each round, and the anchor in the rest of it.
     fn in_turns(&self, wanted: &[Slot], trust: f64, mut left: f64) -> Schedule {
         let mut wanted = wanted.iter().map(|slot| (slot.algorithm, slot.budget.unwrap_or(f64::INFINITY)));
@@ -108,9 +121,11 @@ impl Policy for BuiltinPolicy<'_> {
             return self.begin(seen, left);
         }
         match self.model.decide(seen) {
-            Decision::Run(wanted) => {
-                Decision::Run(vec![self.in_turns(&wanted.concat(), self.trust(seen, left), left)])
-            }
+            Decision::Run(wanted) => Decision::Run(vec![self.in_turns(
+                &self.persist(wanted.concat()),
+                self.trust(seen, left),
+                left,
+            )]),
             other => other,
         }
     }

@@ -97,8 +97,7 @@ impl<'a> Play<'a> {
         monitor: &dyn Monitor,
     ) -> Result<Self, JobError> {
         let start = Start::now();
-        let mut inputs = InputFiles::of([instance]).and(model).and(&options.portfolio);
-        inputs.optional_output(options.learn.as_ref())?;
+        let inputs = InputFiles::of([instance]).and(model).and(&options.portfolio).and(&options.learn);
         let portfolio = options.portfolio.as_deref().map(Portfolio::read).transpose()?.unwrap_or_default();
         let model = model.map(|path| read_model(path, monitor)).transpose()?;
         let cores = options.cores.or(model.as_ref().map(|model| model.resources().cores)).unwrap_or(1);
