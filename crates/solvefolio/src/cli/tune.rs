@@ -9,11 +9,14 @@ use crate::jobs::tune::{TuneOptions, tune};
 /// Settings that are given here stay fixed. Ctrl-C ends the search and keeps the best so far. No score is
 /// printed, since the search has seen every instance: `evaluate --tune N` gives an honest one.
 #[derive(clap::Args)]
+#[command(disable_help_flag = true)]
 #[command(after_help = "Example:\n  solvefolio tune SAT11-HAND --trials 50 -o tuned.toml\n  \
                         solvefolio train SAT11-HAND --config tuned.toml -o sat.model")]
 pub struct Tune {
     #[command(flatten)]
     options: TuneOptions,
+    #[command(flatten)]
+    help: output::BriefHelp,
 }
 
 impl Tune {
