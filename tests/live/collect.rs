@@ -19,6 +19,7 @@ pub fn tests() -> Vec<Trial> {
         every_real_solver_reads_every_form_of_formula: DEBIAN,
         misbehaving_solvers_get_their_status,
         a_false_unsat_is_flagged_and_never_counts,
+        a_disputed_unsat_is_settled_by_a_checked_proof,
         only_what_is_new_is_run,
         folds_keep_families_together,
         qualities_and_printed_features_are_recorded,
@@ -95,6 +96,23 @@ fn a_false_unsat_is_flagged_and_never_counts() {
     assert!(summary["warnings"].to_string().contains("'liar' is wrong on 'a.cnf'"), "{summary}");
     assert_eq!(folder.statuses("liar"), [Other, Other]);
     assert_eq!(folder.statuses("builtin-batsat"), [Status::Ok, Status::Ok]);
+}
+
+fn a_disputed_unsat_is_settled_by_a_checked_proof() {
+    let unsat = ("unsat", "echo s UNSATISFIABLE; exit 20");
+    // Another solver says SAT without a model, or the user's table does.
+    for (head, solvers) in [
+        ("", &[unsat, ("bare", "echo s SATISFIABLE; exit 10")][..]),
+        ("check.expected = 'answers.csv'", &[unsat]),
+    ] {
+        for (formula, status, truth) in [(SATISFIABLE, Other, "SAT"), (UNSATISFIABLE, Status::Ok, "UNSAT")] {
+            let folder = Folder::new();
+            folder.write("in/a.cnf", formula).write("answers.csv", "instance,answer\na.cnf,sat\n");
+            let summary = folder.portfolio(head, solvers).collect("--steps bytes").json();
+            assert_eq!(folder.statuses("unsat"), [status], "{summary}");
+            assert_eq!(folder.scenario().ground_truth.rows[0].1, [Some(truth.into())]);
+        }
+    }
 }
 
 fn only_what_is_new_is_run() {

@@ -96,17 +96,20 @@ impl Folder {
         runs.sorted_by_key(|run| &scenario.instances[run.instance]).map(|run| run.status).collect()
     }
 
-    /// The keys of all whole entries in the journal of `out/`.
+    /// The keys of the [`entries`](Self::entries).
     pub fn journal(&self) -> Vec<String> {
+        self.entries().iter().map(|entry| entry["key"].to_string()).collect()
+    }
+
+    /// All whole entries in the journal of `out/`.
+    pub fn entries(&self) -> Vec<serde_json::Value> {
         let files =
             fs::read_dir(self.path("out/journal")).into_iter().flatten().map(|file| file.unwrap().path());
         let files = files.filter(|path| path.extension().is_some_and(|extension| extension == "jsonl"));
         let text = files.map(|path| fs::read_to_string(path).unwrap()).collect_vec();
         let lines =
             text.iter().flat_map(|text| text.split_inclusive('\n')).filter(|line| line.ends_with('\n'));
-        lines
-            .map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap()["key"].to_string())
-            .collect()
+        lines.map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 }
 

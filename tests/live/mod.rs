@@ -1,6 +1,7 @@
 //! Tests of real solvers.
 
 mod answers;
+mod budget;
 mod collect;
 mod domains;
 mod fixture;
@@ -18,6 +19,7 @@ pub fn tests() -> Vec<Trial> {
         answers::tests,
         collect::tests,
         domains::tests,
+        budget::tests,
         journal::tests,
         solve::tests,
         run::tests,

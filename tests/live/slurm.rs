@@ -115,6 +115,12 @@ fn arrays_fit_the_limit_and_resume() {
     assert_eq!(folder.statuses("builtin-batsat"), [Status::Ok; 7]);
     assert_eq!((folder.lines("finished").len(), folder.journal().len()), (7, 21));
     assert!(folder.journal().iter().all_unique());
+
+    // On a budget each run has a limit of its own, far below the cutoff here.
+    folder.formulas(2).portfolio("", &[("slow", "sleep 100")]);
+    let arguments = "collect p.toml in/0.cnf in/1.cnf -o budgeted --json --slurm --steps bytes --budget 0.5";
+    let result = cluster.aim(folder.call(arguments)).json();
+    assert_eq!(result["solvers"][0]["capped"], 2, "{result}");
 }
 
 /// Several clusters need an accounting database, so scripts stand in for Slurm here.

@@ -1,6 +1,7 @@
 //! Development tasks: `cargo xtask --help`.
 
 mod analysis;
+mod budgeted;
 mod formulas;
 mod fuzz;
 mod live;
@@ -30,6 +31,7 @@ enum Task {
     Tuning(tuning::Task),
     #[command(flatten)]
     Scale(scale::Task),
+    BenchBudgetLive(budgeted::BenchBudgetLive),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -45,5 +47,6 @@ fn main() -> anyhow::Result<()> {
         Task::Live(task) => task.run(),
         Task::Tuning(task) => task.run(),
         Task::Scale(task) => task.run(),
+        Task::BenchBudgetLive(task) => task.run(),
     }
 }

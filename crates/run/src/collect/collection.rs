@@ -147,6 +147,12 @@ impl Collection {
         keys.filter_map(|key| self.costs.get(&key)).fold(0.0, |sum, seconds| sum + seconds)
     }
 
+    /// The seconds that went into all jobs.
+    pub fn spent(&self) -> f64 {
+        let proofs = (0..self.bench.instances.len()).map(|instance| self.bench.proof_of(instance)).collect();
+        self.spent_on(&[self.all_features(), self.all_runs(), proofs].concat())
+    }
+
     /// The most that the jobs which are not done can cost.
     pub fn full_cost(&self) -> FullCost {
         let cutoff = self.bench.terms.cutoff;

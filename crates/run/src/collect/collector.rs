@@ -7,6 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use super::entry::JournalEntry;
 use super::journal::StoredEntry;
 use super::slurm::{ArrayNews, Queue};
+use super::work::PROVER;
 use super::{Collection, Journal, Slurm, WorkItem};
 use crate::{Error, Stop};
 
@@ -78,7 +79,7 @@ impl<'a> Collector<'a> {
         &self.collection
     }
 
-    /// How many runs of solvers it has made.
+    /// How many runs of the portfolio's solvers it has made.
     pub fn new_runs(&self) -> usize {
         self.new_runs
     }
@@ -110,7 +111,11 @@ impl<'a> Collector<'a> {
                     array.entries
                 }
             };
-            self.new_runs += entries.iter().filter(|entry| entry.key.solver.is_some()).count();
+            self.new_runs += entries
+                .iter()
+                .filter_map(|entry| entry.key.solver.as_deref())
+                .filter(|&name| name != PROVER)
+                .count();
             entries.into_iter().for_each(|entry| self.collection.insert(entry));
         }
     }

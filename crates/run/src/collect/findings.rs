@@ -4,8 +4,9 @@ use itertools::Itertools;
 use solvefolio_scenario::Status;
 
 use super::entry::{Finding, JournalEntry};
-use super::{Collection, FileContent, Terms};
-use crate::{Claim, Error, Judgement, Listed, Measured, Outcome, Testimony};
+use super::work::PROVER;
+use super::{Collection, FileContent, Terms, WorkItem};
+use crate::{Claim, Domain, Error, Judgement, Listed, Measured, Outcome, Testimony};
 
 /// All that is known of one instance.
 pub struct InstanceFindings<'a> {
@@ -24,6 +25,14 @@ pub struct PlacedRun {
 }
 
 impl InstanceFindings<'_> {
+    /// Whether a solver said UNSAT, and either no such answer is `believed` or another said SAT without a model.
+    fn has_doubtful_unsat(&self, believed: bool) -> bool {
+        let mut outcomes = self.runs.iter().map(|run| &run.outcome);
+        let says_unsat =
+            outcomes.clone().filter_map(|run| run.claim.as_ref()).any(|claim| claim.kind() == "unsat");
+        says_unsat && (!believed || outcomes.any(|run| run.remark.starts_with("said SATISFIABLE")))
+    }
+
     /// How far `quality` falls short of the instance's best, relative to the larger of the two: 0 for the best, and
     /// below 1 unless their signs differ or one is zero.
     pub fn gap(&self, quality: f64, maximize: bool) -> f64 {
@@ -62,21 +71,45 @@ impl Collection {
         }
     }
 
+    /// The prover's answer, if it was asked and found one.
+    fn proven(&self, instance: usize) -> Option<Claim> {
+        let Finding::Run(outcome) = &self.entry(&self.bench.proof_of(instance))?.finding else { return None };
+        let claim = outcome.claim.as_ref().filter(|_| outcome.status == Status::Ok)?;
+        Some(Claim::proven(claim.kind()))
+    }
+
+    /// A run of the prover for each formula on which an UNSAT is in doubt, and no model or proof decides.
+    pub fn disputes(&self) -> Result<Vec<WorkItem>, Error> {
+        if self.bench.portfolio.domain != Domain::Sat {
+            return Ok(Vec::new());
+        }
+        let (all, judgement) = self.findings()?;
+        let disputed = all.iter().positions(|findings| {
+            let truth = judgement.truths.get(&findings.listed.path);
+            !truth.is_some_and(Claim::is_proven) && findings.has_doubtful_unsat(truth.is_some())
+        });
+        Ok(disputed.map(|instance| self.bench.proof_of(instance)).collect())
+    }
+
     /// The first rulings are on the runs that have a claim, in their order.
     fn rule(&self, all: &[InstanceFindings]) -> Result<Judgement, Error> {
         let mut testimonies = Vec::new();
-        let mut probes = Vec::new();
-        for InstanceFindings { listed, features, runs, .. } in all {
+        let mut others = Vec::new();
+        for (instance, InstanceFindings { listed, features, runs, .. }) in all.iter().enumerate() {
             for run in runs {
                 let solver = &self.bench.solvers[run.solver].name;
                 let claim = run.outcome.claim.as_ref();
                 testimonies.extend(claim.map(|claim| Testimony { instance: &listed.path, solver, claim }));
             }
-            let decided = features.iter().filter_map(|step| step.satisfiable);
-            probes.extend(decided.map(|satisfiable| (&listed.path, Claim::satisfiable(satisfiable))));
+            let decided = features.iter().filter_map(|step| step.satisfiable).map(Claim::satisfiable);
+            others.extend(decided.map(|claim| (&listed.path, Testimony::FEATURES, claim)));
+            others.extend(self.proven(instance).map(|claim| (&listed.path, PROVER, claim)));
         }
-        let solver = Testimony::FEATURES;
-        testimonies.extend(probes.iter().map(|(instance, claim)| Testimony { instance, solver, claim }));
+        testimonies.extend(others.iter().map(|(instance, solver, claim)| Testimony {
+            instance,
+            solver,
+            claim,
+        }));
         self.judge.rule(&testimonies)
     }
 }

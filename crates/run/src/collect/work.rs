@@ -13,12 +13,14 @@ use super::faithful::rule_out_full_disk;
 use super::{Build, Terms, Watched};
 use crate::{Attempt, Error, Instance, Listed, Portfolio, Solver, Stop, checksum, undisturbed};
 
+pub const PROVER: &str = "builtin-cadical --verify";
+
 /// All features of one instance, or one run on it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct WorkItem {
     /// An index into the instances, in the order of their names.
     pub instance: usize,
-    /// Likewise for the solvers; none for the features.
+    /// Likewise for the solvers, after which comes the one that checks its proofs; none for the features.
     pub solver: Option<usize>,
     /// Counted from 1.
     pub repetition: u32,
@@ -34,7 +36,9 @@ pub struct Workbench {
     pub terms: Terms,
     /// One per instance.
     pub files: Vec<Watched>,
-    pub solvers: Vec<Entrant>,
+    pub solvers: Vec<KeyedSolver>,
+    /// Settles a disputed UNSAT, since it says so only after checking its own proof. It is no part of the scenario.
+    prover: KeyedSolver,
     /// How many steps a job for features has, each with the cutoff as its limit.
     pub feature_steps: usize,
     feature_build: Build,
@@ -43,7 +47,7 @@ pub struct Workbench {
 
 /// A solver, with what its entries are known by.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Entrant {
+pub struct KeyedSolver {
     pub name: String,
     solver: Solver,
     build: Build,
@@ -63,7 +67,7 @@ impl Workbench {
         let mut solvers = Vec::new();
         for (name, solver) in &portfolio.solvers {
             let seeds = (1..=terms.repetitions).map(|repetition| terms.seed_of(repetition));
-            solvers.push(Entrant {
+            solvers.push(KeyedSolver {
                 name: name.clone(),
                 solver: solver.clone(),
                 build: portfolio.build_of(solver)?,
@@ -79,6 +83,12 @@ impl Workbench {
             feature_build: feature_build(&portfolio)?,
             files: instances.iter().map(|listed| Watched::new(&listed.path)).try_collect()?,
             solvers,
+            prover: KeyedSolver {
+                name: PROVER.into(),
+                solver: Solver::preset("builtin-cadical")?.with_args(["--verify".into()]),
+                build: Build::default(),
+                setups: vec![0],
+            },
             portfolio,
             instances,
             terms,
@@ -92,10 +102,10 @@ impl Workbench {
             changed.push(file.path.clone());
             *file = Watched::new(&file.path)?;
         }
-        for entrant in &mut self.solvers {
-            if let Err(Error::Changed(path)) = entrant.build.check() {
+        for keyed in &mut self.solvers {
+            if let Err(Error::Changed(path)) = keyed.build.check() {
                 changed.push(path);
-                entrant.build = self.portfolio.build_of(&entrant.solver)?;
+                keyed.build = self.portfolio.build_of(&keyed.solver)?;
             }
         }
         if let Err(Error::Changed(path)) = self.feature_build.check() {
@@ -107,14 +117,21 @@ impl Workbench {
 
     /// Prepares for `items` on a node, which may have its own copies of files such as the shell.
     pub fn adopt(&mut self, items: &[WorkItem], order: &Metadata) {
-        let builds =
-            self.solvers.iter_mut().map(|entrant| &mut entrant.build).chain([&mut self.feature_build]);
+        let builds = self.solvers.iter_mut().map(|keyed| &mut keyed.build).chain([&mut self.feature_build]);
         builds.flat_map(|build| &mut build.files).for_each(|file| file.adopt(order));
         items.iter().for_each(|item| self.files[item.instance].adopt(order));
     }
 
     pub fn features_of(&self, instance: usize) -> WorkItem {
         WorkItem { instance, solver: None, repetition: 1, limit: self.terms.cutoff }
+    }
+
+    pub fn proof_of(&self, instance: usize) -> WorkItem {
+        WorkItem { solver: Some(self.solvers.len()), ..self.features_of(instance) }
+    }
+
+    fn solver_of(&self, item: &WorkItem) -> Option<&KeyedSolver> {
+        Some(self.solvers.get(item.solver?).unwrap_or(&self.prover))
     }
 
     pub fn runs_on(&self, instance: usize) -> impl Iterator<Item = WorkItem> + use<> {
@@ -125,19 +142,19 @@ impl Workbench {
 
     pub fn key(&self, item: &WorkItem) -> EntryKey {
         let name = &self.instances[item.instance].name;
-        let entrant = item.solver.map(|solver| &self.solvers[solver]);
+        let keyed = self.solver_of(item);
         EntryKey {
             file: name.rsplit('/').next().unwrap_or(name).into(),
             content: self.files[item.instance].content,
-            solver: entrant.map(|entrant| entrant.name.clone()),
+            solver: keyed.map(|keyed| keyed.name.clone()),
             repetition: item.repetition,
-            setup: entrant.map_or(self.feature_setup, |entrant| entrant.setups[item.repetition as usize - 1]),
+            setup: keyed.map_or(self.feature_setup, |keyed| keyed.setups[item.repetition as usize - 1]),
             build: Some(self.build(item).checksum),
         }
     }
 
     fn build(&self, item: &WorkItem) -> &Build {
-        item.solver.map_or(&self.feature_build, |solver| &self.solvers[solver].build)
+        self.solver_of(item).map_or(&self.feature_build, |keyed| &keyed.build)
     }
 
     /// Does `items` on `threads` threads, but for those whose instance or program has changed.
@@ -183,9 +200,9 @@ impl Workbench {
         stop: Option<&Stop>,
     ) -> Result<JournalEntry, Error> {
         self.check(item, stop)?;
-        let finding = match item.solver {
+        let finding = match self.solver_of(item) {
             None => self.measure(item),
-            Some(solver) => self.run(&self.solvers[solver].solver, item, shared, stop),
+            Some(keyed) => self.run(&keyed.solver, item, shared, stop),
         };
         // A change also explains an error, such as that of a file half written.
         self.check(item, stop)?;
@@ -230,6 +247,8 @@ impl Workbench {
             timeout: Some(self.terms.cutoff),
             seed: self.terms.seed_of(item.repetition),
             stop,
+            // With this, an answer that comes just after a limit below the cutoff is not thrown away.
+            extend: (item.limit < self.terms.cutoff).then_some(&|_| None),
             ..Attempt::default()
         };
         let outcome = self.portfolio.run_undisturbed(solver, &instance, &attempt)?;

@@ -34,12 +34,12 @@ const SUSPENDED: i64 = -1;
 /// Our handle on a keeper. Dropping it ends the run.
 pub struct Keeper {
     pub child: Child,
-    /// Readable when there is [`News`].
+    /// Readable when there is [`KeeperNews`].
     pub messages: PipeReader,
 }
 
 /// What a keeper tells us.
-pub enum News {
+pub enum KeeperNews {
     /// We were suspended, and so is the run until we [`resume`](Keeper::resume) it.
     Suspended,
     /// All processes of the run are gone.
@@ -94,19 +94,19 @@ impl Keeper {
     }
 
     /// Waits for the next message.
-    pub fn news(&mut self) -> News {
+    pub fn news(&mut self) -> KeeperNews {
         let mut words = [[0; 8]; 3];
         if self.messages.read_exact(words.as_flattened_mut()).is_err() {
             // The keeper was killed, and took the solver with it.
-            return News::Over(FinalReport {
+            return KeeperNews::Over(FinalReport {
                 status: ExitStatus::from_raw(libc::SIGKILL),
                 cpu: 0.0,
                 wall: None,
             });
         }
         match words.map(i64::from_ne_bytes) {
-            [SUSPENDED, ..] => News::Suspended,
-            [status, cpu, wall] => News::Over(FinalReport {
+            [SUSPENDED, ..] => KeeperNews::Suspended,
+            [status, cpu, wall] => KeeperNews::Over(FinalReport {
                 status: ExitStatus::from_raw(status as i32),
                 cpu: cpu as f64 / 1e6,
                 wall: Some(wall as f64 / 1e6),

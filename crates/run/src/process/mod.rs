@@ -24,7 +24,7 @@ use nix::poll::{PollFd, PollFlags, poll};
 use crate::Error;
 pub(crate) use host::host;
 pub use host::{Host, set_host};
-use keeper::{Keeper, News};
+use keeper::{Keeper, KeeperNews};
 pub use limits::{Clock, Limits};
 pub use machine::usable_memory;
 pub use meter::Used;
@@ -137,11 +137,11 @@ impl Watch<'_> {
             let now = Instant::now();
             let [has_news] = readable([Some(&keeper.messages)], 0.0)?;
             match has_news.then(|| keeper.news()) {
-                Some(News::Over(report)) => {
+                Some(KeeperNews::Over(report)) => {
                     meter.tick(now);
                     break report;
                 }
-                Some(News::Suspended) => {
+                Some(KeeperNews::Suspended) => {
                     suspension::note();
                     keeper.resume();
                     meter.skip();

@@ -1,5 +1,7 @@
 //! From solvers and instances to a scenario.
 
+mod budget;
+mod holdout;
 mod options;
 
 use std::path::Path;
@@ -12,6 +14,8 @@ use solvefolio_scenario::aslib;
 
 use super::limits::until_cancelled;
 use super::{JobError, Monitor};
+pub use budget::BudgetReport;
+pub use holdout::GainEstimate;
 pub use options::CollectOptions;
 
 /// The result of [`collect`].
@@ -19,7 +23,7 @@ pub use options::CollectOptions;
 #[serde(untagged)]
 pub enum CollectResult {
     /// The scenario was written.
-    Written(Collected),
+    Written(Box<Collected>),
     /// It was a dry run.
     DryRun(FullCost),
 }
@@ -32,6 +36,9 @@ pub struct Collected {
     pub summary: CollectSummary,
     /// How many runs this call made.
     pub new_runs: usize,
+    /// What the budget bought, if one was given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub budget: Option<BudgetReport>,
 }
 
 /// Runs what the journal in the output folder lacks, and writes the scenario beside it.
@@ -42,6 +49,9 @@ pub fn collect(options: &CollectOptions, monitor: &dyn Monitor) -> Result<Collec
     monitor.stage("reading", None);
     let mut portfolio = Portfolio::read(&options.portfolio)?;
     portfolio.features.steps = options.steps.clone().or(portfolio.features.steps);
+    if options.budget.is_some() && portfolio.domain.maximizes().is_some() {
+        return Err(JobError::Options("--budget needs runtimes, and this portfolio scores a quality".into()));
+    }
     let instances = list_instances(&portfolio, options)?;
     let (venue, memory) = options.venue();
     let terms = Terms {
@@ -58,7 +68,7 @@ pub fn collect(options: &CollectOptions, monitor: &dyn Monitor) -> Result<Collec
     }
     match fill(collection, venue, options, monitor) {
         Err(JobError::Run(solvefolio_run::Error::Interrupted)) => Err(JobError::Interrupted),
-        result => result.map(CollectResult::Written),
+        result => result.map(|collected| CollectResult::Written(collected.into())),
     }
 }
 
@@ -97,11 +107,17 @@ fn fill(
             folds: options.folds,
             families: options.families,
         };
-        collector.fulfil("runs", &collector.collection().all_runs())?;
+        let budget =
+            options.budget.map(|budget| budget::spend(&mut collector, budget.get(), &layout, monitor));
+        let budget = budget.transpose()?;
+        if budget.is_none() {
+            collector.fulfil("runs", &collector.collection().all_runs())?;
+            collector.fulfil("proofs", &collector.collection().disputes()?)?;
+        }
 
         monitor.stage("writing", None);
         let (scenario, summary) = collector.collection().assemble(&layout)?;
         aslib::write(&scenario, &options.output)?;
-        Ok(Collected { summary, new_runs: collector.new_runs() })
+        Ok(Collected { summary, new_runs: collector.new_runs(), budget })
     })
 }

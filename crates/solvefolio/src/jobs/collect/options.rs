@@ -29,6 +29,9 @@ pub struct CollectOptions {
     #[serde(alias = "timeout")]
     #[cfg_attr(feature = "cli", arg(long, alias = "timeout", value_name = "S", default_value = "60"))]
     pub cutoff: Seconds,
+    /// Spend at most this much solver time in all, as in 10h, on the runs that teach a selector most
+    #[cfg_attr(feature = "cli", arg(long, value_name = "TIME"))]
+    pub budget: Option<Seconds>,
     /// Run and write nothing, and tell the most that a full collection can cost
     #[cfg_attr(feature = "cli", arg(long))]
     pub dry_run: bool,
@@ -78,6 +81,7 @@ impl Default for CollectOptions {
             instances: Vec::new(),
             output: PathBuf::new(),
             cutoff: Seconds::DEFAULT_CUTOFF,
+            budget: None,
             dry_run: false,
             limits: LimitOptions::default(),
             repetitions: 1,
@@ -103,6 +107,8 @@ impl CollectOptions {
             format!("--repetitions must be from 1 to {MOST_REPETITIONS}")
         } else if !(2..=u16::MAX.into()).contains(&self.folds) {
             format!("--folds must be from 2 to {}", u16::MAX)
+        } else if self.budget.is_some() && self.repetitions > 1 {
+            "--budget makes one run of a solver on an instance, so it does not go with --repetitions".into()
         } else if !self.slurm && (!self.sbatch.is_empty() || self.tasks.is_some()) {
             "--sbatch and --tasks need --slurm".into()
         } else {
