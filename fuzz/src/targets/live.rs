@@ -1,7 +1,7 @@
 //! What solvers and feature commands print, and the files of `collect`.
 
 use solvefolio_run::{
-    Clock, Collection, Domain, Features, Layout, Portfolio, Solver, Success, Terms, find_instances,
+    Clock, CollectTerms, Collection, Domain, Features, Portfolio, ScenarioLayout, Solver, Success,
 };
 use solvefolio_sat::{Answer, Formula};
 use solvefolio_scenario::{Status, aslib};
@@ -56,12 +56,18 @@ pub fn portfolio(input: &[u8]) -> Option<()> {
 pub fn journal(input: &[u8]) -> Option<()> {
     let (scratch, portfolio) = (Scratch::new(), echoing());
     let files = [scratch.write("x", b"n=1\n"), scratch.write("y", b"n=2\n")];
-    let instances = find_instances(&files, &portfolio.domain).unwrap();
-    let terms = Terms { cutoff: 10.0, clock: Clock::Wall, memory: None, repetitions: 1, seed: 1 };
-    let collection = Collection::open(portfolio, instances, terms, &scratch.path("runs")).unwrap();
+    let instances = portfolio.find_instances(&files).unwrap();
+    let terms = CollectTerms { cutoff: 10.0, clock: Clock::Wall, memory: None, repetitions: 1, seed: 1 };
+    let mut collection = Collection::new(portfolio, instances, terms, &scratch.path("runs")).unwrap();
     scratch.write("runs/journal/0001-0.jsonl", input);
-    collection.pending(true).ok()?;
-    collection.finish(&Layout { name: "runs".into(), folds: 2, families: false }).ok()?;
+    collection.read_journal(false).ok()?;
+    collection
+        .lacking(&[collection.all_features(), collection.all_runs()].concat())
+        .is_empty()
+        .then_some(())?;
+    let (scenario, _) =
+        collection.assemble(&ScenarioLayout { name: "runs".into(), folds: 2, families: false }).ok()?;
+    aslib::write(&scenario, &scratch.path("runs")).ok()?;
     aslib::read(&scratch.path("runs")).unwrap();
     Some(())
 }

@@ -5,14 +5,13 @@ use std::collections::HashMap;
 use itertools::Itertools;
 use serde_json::{Map, Value, json};
 use solvefolio_scenario::names::listed;
-use solvefolio_scenario::{FeatureSchema, Folds, GroundTruth, Measure, RunRecord, Scenario};
+use solvefolio_scenario::{Folds, GroundTruth, Measure, RunRecord, Scenario};
 
 use super::findings::{InstanceFindings, PlacedRun};
 use super::work::Workbench;
 use super::{CollectSummary, Collection, summary};
-use crate::features::COMMAND_STEP;
 use crate::portfolio::template::SEED;
-use crate::{Claim, Domain, Error, Judgement, Measured};
+use crate::{Claim, Domain, Error, Judgement};
 
 /// How the scenario is named and split.
 #[derive(Clone, Debug)]
@@ -34,15 +33,13 @@ impl Collection {
         let solvers = (0..bench.solvers.len())
             .map(|solver| summary::tally(bench, solver, &all, &mut warnings))
             .collect();
-        warnings.extend(failed_features(&all));
         if bench.portfolio.domain.maximizes().is_some() {
             warnings.extend(drop_blank(&mut all));
             if all.is_empty() {
                 return Err(Error::Unusable(format!("no run gave a quality\n{}", warnings.join("\n"))));
             }
         }
-        let scenario = scenario(bench, &all, judgement, layout)?;
-        warnings.extend(unprinted_features(&all, &scenario.features.schema));
+        let scenario = scenario(bench, &all, judgement, layout, &mut warnings)?;
         let scored = scenario.measures[0].name.clone();
         Ok((
             scenario,
@@ -56,22 +53,26 @@ fn scenario(
     all: &[InstanceFindings],
     judgement: Judgement,
     layout: &ScenarioLayout,
+    warnings: &mut Vec<String>,
 ) -> Result<Scenario, Error> {
     let mut runs = Vec::new();
+    let mut features = bench.portfolio.feature_rows()?;
     for (instance, findings) in all.iter().enumerate() {
         runs.extend(findings.runs.iter().map(|run| record(bench, instance, findings, run)));
+        features.push(&findings.features)?;
     }
     let families = all.iter().map(|findings| findings.listed.family().to_owned());
     let groups = if layout.families { families.collect() } else { Vec::new() };
-    let features = all.iter().map(|findings| findings.features.clone()).collect_vec();
+    let instances = all.iter().map(|findings| findings.listed.name.clone()).collect_vec();
+    warnings.extend(features.warnings(&instances));
     Ok(Scenario {
         name: layout.name.clone(),
-        instances: all.iter().map(|findings| findings.listed.name.clone()).collect(),
+        instances,
         algorithms: bench.portfolio.solvers.keys().cloned().collect(),
         measures: measures(bench),
         cutoff: Some(bench.terms.cutoff),
         runs,
-        features: bench.portfolio.feature_table(&features)?,
+        features: features.finish()?,
         folds: folds(all, layout, bench.terms.seed).iter().map(|folds| folds.labels().into()).collect(),
         groups,
         ground_truth: ground_truth(&bench.portfolio.domain, all, &judgement),
@@ -151,30 +152,6 @@ fn drop_blank(all: &mut Vec<InstanceFindings>) -> Option<String> {
     let blank = all.extract_if(.., |findings| findings.runs.iter().all(|run| run.outcome.quality.is_none()));
     let blank = blank.map(|findings| &findings.listed.name).collect_vec();
     (!blank.is_empty()).then(|| format!("left out, since no run gave a quality: {}", listed(&blank)))
-}
-
-fn failed_features(all: &[InstanceFindings]) -> Option<String> {
-    let (count, instance, remark) =
-        first_of(all, |step| (!step.remark.is_empty()).then(|| step.remark.clone()))?;
-    Some(format!("the feature command failed on {count} instances, as on '{instance}': {remark}"))
-}
-
-fn unprinted_features(all: &[InstanceFindings], schema: &FeatureSchema) -> Option<String> {
-    let step = schema.steps.iter().find(|step| step.name == COMMAND_STEP)?;
-    let wanted = step.provides.iter().map(|&feature| &schema.features[feature].name);
-    let (count, instance, lack) = first_of(all, |step| step.unprinted(wanted.clone()))?;
-    Some(format!("features are missing on {count} instances, as on '{instance}': {lack}"))
-}
-
-/// On how many instances some feature step has a `fault`, with the first of them and its fault.
-fn first_of<'a>(
-    all: &[InstanceFindings<'a>],
-    fault: impl Fn(&Measured) -> Option<String>,
-) -> Option<(usize, &'a str, String)> {
-    let mut faults =
-        all.iter().filter_map(|findings| Some((findings.listed, findings.features.iter().find_map(&fault)?)));
-    let (listed, first) = faults.next()?;
-    Some((1 + faults.count(), &listed.name, first))
 }
 
 fn ground_truth(domain: &Domain, all: &[InstanceFindings], judgement: &Judgement) -> GroundTruth {

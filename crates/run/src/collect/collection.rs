@@ -10,7 +10,7 @@ use solvefolio_scenario::{Problem, Status};
 
 use super::entry::{EntryKey, Finding, JournalEntry};
 use super::work::Workbench;
-use super::{FileContent, Terms, WorkItem, journal};
+use super::{CollectTerms, FileContent, WorkItem, journal};
 use crate::{Error, Judge, Listed, Portfolio};
 
 /// The most that it can cost to complete a collection, which is if every job reaches the cutoff.
@@ -47,7 +47,7 @@ impl Collection {
     pub fn new(
         portfolio: Portfolio,
         instances: Vec<Listed>,
-        terms: Terms,
+        terms: CollectTerms,
         folder: &Path,
     ) -> Result<Self, Error> {
         let journal_folder = folder.join("journal");
@@ -106,7 +106,7 @@ impl Collection {
     }
 
     /// The terms of its runs.
-    pub fn terms(&self) -> Terms {
+    pub fn terms(&self) -> CollectTerms {
         self.bench.terms
     }
 

@@ -2,7 +2,7 @@
 
 use solvefolio_scenario::Status;
 
-use super::Terms;
+use super::CollectTerms;
 use crate::{Clock, FileContent, Measured, Outcome};
 
 /// What a job was. An entry serves again only for the same file content, command and program.
@@ -38,7 +38,7 @@ pub enum Finding {
 
 impl JournalEntry {
     /// Whether it tells anything under `terms`. A timeout on another clock does not, nor a memout with less memory.
-    pub fn holds_under(&self, terms: &Terms) -> bool {
+    pub fn holds_under(&self, terms: &CollectTerms) -> bool {
         let has_more_memory = terms.memory.unwrap_or(u64::MAX) > self.memory.unwrap_or(u64::MAX);
         let is_void = (self.ended(Status::Timeout) && self.clock != terms.clock)
             || (self.ended(Status::Memout) && has_more_memory);

@@ -5,7 +5,7 @@ use solvefolio_scenario::Status;
 
 use super::entry::{Finding, JournalEntry};
 use super::work::PROVER;
-use super::{Collection, FileContent, Terms, WorkItem};
+use super::{CollectTerms, Collection, FileContent, WorkItem};
 use crate::{Claim, Domain, Error, Judgement, Listed, Measured, Outcome, Testimony};
 
 /// All that is known of one instance.
@@ -115,7 +115,7 @@ impl Collection {
 }
 
 /// The run may date from a longer cutoff or have had a lower limit, and a killed one overshoots a little.
-fn outcome_under(entry: &JournalEntry, terms: &Terms) -> Option<Outcome> {
+fn outcome_under(entry: &JournalEntry, terms: &CollectTerms) -> Option<Outcome> {
     let Finding::Run(outcome) = &entry.finding else { return None };
     let mut outcome = outcome.clone();
     let seconds = terms.clock.pick(&mut outcome.cpu, &mut outcome.wall);

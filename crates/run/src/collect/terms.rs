@@ -6,7 +6,7 @@ use crate::Clock;
 
 /// The terms of every run of a collection.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Terms {
+pub struct CollectTerms {
     /// The most seconds for a run, and for a feature step.
     pub cutoff: f64,
     /// The time that is limited and scored.
@@ -19,7 +19,7 @@ pub struct Terms {
     pub seed: u64,
 }
 
-impl Terms {
+impl CollectTerms {
     pub(super) fn seed_of(&self, repetition: u32) -> u64 {
         self.seed.wrapping_add(u64::from(repetition) - 1)
     }

@@ -10,7 +10,7 @@ use solvefolio_scenario::Problem;
 
 use super::entry::{EntryKey, Finding, JournalEntry};
 use super::faithful::rule_out_full_disk;
-use super::{Build, Terms, Watched};
+use super::{Build, CollectTerms, Watched};
 use crate::{Attempt, Error, Instance, Listed, Portfolio, Solver, Stop, checksum, undisturbed};
 
 pub const PROVER: &str = "builtin-cadical --verify";
@@ -33,7 +33,7 @@ pub struct WorkItem {
 pub struct Workbench {
     pub portfolio: Portfolio,
     pub instances: Vec<Listed>,
-    pub terms: Terms,
+    pub terms: CollectTerms,
     /// One per instance.
     pub files: Vec<Watched>,
     pub solvers: Vec<KeyedSolver>,
@@ -63,7 +63,7 @@ pub type Keep<'a> = &'a (dyn Fn(JournalEntry) -> Result<(), Error> + Sync);
 
 impl Workbench {
     /// Reads all instances and programs.
-    pub fn new(portfolio: Portfolio, instances: Vec<Listed>, terms: Terms) -> Result<Self, Error> {
+    pub fn new(portfolio: Portfolio, instances: Vec<Listed>, terms: CollectTerms) -> Result<Self, Error> {
         let mut solvers = Vec::new();
         for (name, solver) in &portfolio.solvers {
             let seeds = (1..=terms.repetitions).map(|repetition| terms.seed_of(repetition));
@@ -206,7 +206,7 @@ impl Workbench {
         };
         // A change also explains an error, such as that of a file half written.
         self.check(item, stop)?;
-        let Terms { clock, memory, .. } = self.terms;
+        let CollectTerms { clock, memory, .. } = self.terms;
         Ok(JournalEntry { key: self.key(item), limit: item.limit, clock, memory, finding: finding? })
     }
 

@@ -8,7 +8,9 @@ use std::path::Path;
 
 use itertools::Itertools;
 use serde::Serialize;
-use solvefolio_run::{CollectEvent, Collection, Collector, Listed, Portfolio, ScenarioLayout, Terms, Venue};
+use solvefolio_run::{
+    CollectEvent, CollectTerms, Collection, Collector, Listed, Portfolio, ScenarioLayout, Venue,
+};
 pub use solvefolio_run::{CollectSummary, FullCost, SolverTally};
 use solvefolio_scenario::aslib;
 
@@ -54,7 +56,7 @@ pub fn collect(options: &CollectOptions, monitor: &dyn Monitor) -> Result<Collec
     }
     let instances = list_instances(&portfolio, options)?;
     let (venue, memory) = options.venue();
-    let terms = Terms {
+    let terms = CollectTerms {
         cutoff: options.cutoff.get(),
         clock: options.limits.clock,
         memory,
