@@ -1,5 +1,6 @@
 //! Tasks on selectors.
 
+mod incomplete;
 mod online;
 pub mod peer;
 mod quality;
@@ -22,6 +23,16 @@ pub enum Task {
     BenchDefault(Scenarios),
     /// What each part of the default selector is worth
     BenchAblation(Scenarios),
+    /// What the default selector keeps of its gain on a budget of runs
+    BenchBudget {
+        #[command(flatten)]
+        scenarios: Scenarios,
+        /// Budgets, in percent of the cost of all runs
+        #[arg(long, value_delimiter = ',', default_value = "1,3,10,30,100")]
+        percent: Vec<f64>,
+    },
+    /// The same with runs removed at random, and how often the reported bounds hold
+    BenchMissing(Scenarios),
     /// Online selection from a cold start, from a model, and under drift
     BenchOnline(Scenarios),
 }
@@ -31,6 +42,9 @@ pub struct Scenarios {
     /// Only these shared scenarios [default: all]
     #[arg(long, value_delimiter = ',')]
     only: Vec<String>,
+    /// How many seeds to average over, in the benchmarks of incomplete data and of online selection
+    #[arg(long, default_value_t = 3)]
+    seeds: u64,
 }
 
 impl Task {
@@ -40,7 +54,13 @@ impl Task {
             Self::BenchSelectors(scenarios) => quality::selectors(&scenarios.datasets()?),
             Self::BenchDefault(scenarios) => quality::default(&scenarios.datasets()?),
             Self::BenchAblation(scenarios) => quality::ablation(&scenarios.datasets()?),
-            Self::BenchOnline(scenarios) => online::bench(&scenarios.datasets()?),
+            Self::BenchOnline(scenarios) => online::bench(&scenarios.runtime_datasets()?, scenarios.seeds),
+            Self::BenchBudget { scenarios, percent } => {
+                incomplete::budget(&scenarios.runtime_datasets()?, &percent, scenarios.seeds)
+            }
+            Self::BenchMissing(scenarios) => {
+                incomplete::missing(&scenarios.runtime_datasets()?, scenarios.seeds)
+            }
         }
     }
 }
@@ -50,6 +70,10 @@ impl Scenarios {
         let wanted =
             |folder: &PathBuf| self.only.is_empty() || self.only.iter().any(|name| folder.ends_with(name));
         Ok(shared_scenarios()?.into_iter().filter(wanted).collect())
+    }
+
+    fn runtime_datasets(&self) -> Result<Vec<Dataset>> {
+        Ok(self.datasets()?.into_iter().filter(|data| data.objective.cutoff().is_some()).collect())
     }
 
     fn datasets(&self) -> Result<Vec<Dataset>> {

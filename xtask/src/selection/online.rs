@@ -10,9 +10,7 @@ use solvefolio_select::online::{Exploration, Online, OnlineSettings, Stream, rep
 use super::{GapTable, mean};
 use crate::support::print_header;
 
-const ORDERS: u64 = 5;
-
-pub fn bench(datasets: &[Dataset]) -> Result<()> {
+pub fn bench(datasets: &[Dataset], orders: u64) -> Result<()> {
     let columns = [
         "ucb (default)",
         "greedy",
@@ -25,9 +23,9 @@ pub fn bench(datasets: &[Dataset]) -> Result<()> {
     ];
     print_header(&[&["Scenario"], &columns[..]].concat());
     let mut table = GapTable::default();
-    for data in datasets.iter().filter(|data| data.objective.cutoff().is_some()) {
+    for data in datasets {
         let orders: Vec<_> =
-            (1..=ORDERS).into_par_iter().map(|seed| gaps(data, seed)).collect::<Result<_>>()?;
+            (1..=orders).into_par_iter().map(|seed| gaps(data, seed)).collect::<Result<_>>()?;
         table.add(
             &data.name,
             true,
@@ -57,21 +55,23 @@ fn gaps(data: &Dataset, seed: u64) -> Result<Vec<Option<f64>>> {
     let (known, rest) = order.split_at(order.len() / 10);
     let (model, rest) = (Model::train(&data.subset(known), &Config::default(), seed)?, data.subset(rest));
     let mut learner = Online::from_model(&model, OnlineSettings::default(), seed)?;
-    let warm = replay(&rest, &mut learner, (0..rest.len()).collect(), &quietly)?.losses;
+    let warm = replay(&rest, &mut learner, (0..rest.len()).collect(), &quietly)?;
     let plans = model.plan(&rest.instances, &model.resources())?;
-    let frozen = Losses {
-        selector: plans.iter().enumerate().map(|(row, plan)| rest.play(row, plan)).collect(),
-        ..warm.clone()
-    };
-    gaps.extend([warm, frozen].map(|losses| losses.scores(&rest).gap_closed));
+    let frozen = Losses::against(&rest, &plans, &vec![warm.single_best; rest.len()]);
+    gaps.extend([warm.losses, frozen].map(|losses| losses.scores(&rest).gap_closed));
 
     // The best algorithm and the least useful trade runtimes halfway. The last quarter is scored as if they had not.
-    let (mut swapped, ranking) = (data.clone(), best_subset(data, usize::MAX));
-    order[order.len() / 2..]
-        .iter()
-        .for_each(|&row| swapped.loss.swap([row, ranking[0]], [row, ranking[ranking.len() - 1]]));
+    let ranking = best_subset(data, usize::MAX);
+    let mut swapped = data.loss.clone();
+    for &row in &order[order.len() / 2..] {
+        swapped.swap([row, ranking[0]], [row, ranking[ranking.len() - 1]]);
+    }
     let single_best = data.loss.column(ranking[0]).iter().copied().collect_vec();
-    let losses = Losses { single_best, ..cold(&swapped, OnlineSettings::default(), seed)?.losses };
+    let mut losses = Losses {
+        single_best: single_best.clone(),
+        ..cold(&data.with_losses(&swapped), OnlineSettings::default(), seed)?.losses
+    };
+    losses.details.iter_mut().zip(single_best).for_each(|(detail, loss)| detail.least_single_best = loss);
     gaps.push(losses.scores_on(data, &order[order.len() * 3 / 4..]).gap_closed);
     Ok(gaps)
 }

@@ -18,18 +18,21 @@ const HOPE: f32 = 0.6;
 /// The spread of the logarithm of a factor on each algorithm's hazards, drawn anew for each table.
 const DOUBT: f32 = 0.3;
 /// A success at the cutoff is worth this much less than one at once, since a schedule has less room for it.
-const SLOWNESS: f32 = 0.5;
+const SLOWNESS: f32 = 0.65;
 /// A plan is taken to use so many algorithms, each needed less than the one before it by this factor.
-const PICKS: usize = 3;
-const DECAY: f32 = 0.6;
+const PICKS: usize = 4;
+const DECAY: f32 = 0.7;
 /// The weight of an instance in its own plan, beside that of similar ones, which sums to 1.
 const OWN_WEIGHT: f32 = 0.05;
 /// The share of an algorithm's use that is taken from all instances.
 const OVERALL_SHARE: f32 = 0.2;
 /// The use that all algorithms share evenly, so that none is given up for good.
 const LEAST_USE: f32 = 0.05;
-/// The power of the chance that no other algorithm of the plan succeeds.
-const NEED: f32 = 2.0;
+/// The same for algorithms that have had no long run. It halves after so many, and a run of this share of the cutoff
+/// counts as one.
+const CURIOSITY: f32 = 2.0;
+const FEW_RUNS: f32 = 3.0;
+const LONG_RUN: f64 = 0.15;
 /// The spread of the logarithm of a random factor on each demand, which keeps a round from being all of one kind.
 const JITTER: f32 = 0.3;
 
@@ -49,7 +52,8 @@ pub fn of(known: &Dataset, model: &RuntimeModel, rng: &mut Rng) -> Array2<f32> {
         mean_merits.scaled_add(1.0 / DRAWS as f32, &merits);
     }
 
-    let everywhere = usage.sum_axis(Axis(0)) * (OVERALL_SHARE / shape.0 as f32) + LEAST_USE / shape.1 as f32;
+    let everywhere =
+        usage.sum_axis(Axis(0)) * (OVERALL_SHARE / shape.0 as f32) + least_use(known, model.cutoff);
     let mut demand = Array2::zeros(shape);
     for (row, mut demand) in demand.rows_mut().into_iter().enumerate() {
         let mut near = usage.row(row).to_owned();
@@ -58,9 +62,22 @@ pub fn of(known: &Dataset, model: &RuntimeModel, rng: &mut Rng) -> Array2<f32> {
             .for_each(|&(other, weight)| near.scaled_add(weight, &usage.row(other as usize)));
         let used = near * ((1.0 - OVERALL_SHARE) / 2.0) + &everywhere;
         let misses: Array1<f32> = 1.0 - used.mapv(|used| used.min(0.9)) * mean_merits.row(row);
-        demand.assign(&(used * (misses.product() / misses).mapv(|alone| libm::powf(alone, NEED))));
+        // Squared, to favour the instances that plans would fail on: those decide the score.
+        demand.assign(&(used * (misses.product() / misses).powi(2)));
     }
     demand.mapv(|demand| demand * libm::expf(JITTER * rng.sample::<f32, _>(StandardNormal)))
+}
+
+/// The use that each algorithm is granted whatever the plans. Without it, the first to succeed would get all the time.
+fn least_use(known: &Dataset, cutoff: f64) -> Array1<f32> {
+    let algorithms = known.algorithms.len();
+    let least = |algorithm| {
+        let length =
+            |row| (known.runs().at(row, algorithm, 0.0).value() / cutoff / LONG_RUN).min(1.0).powi(2) as f32;
+        let long_runs: f32 = (0..known.len()).map(length).sum();
+        (LEAST_USE + CURIOSITY * FEW_RUNS / (FEW_RUNS + long_runs)) / algorithms as f32
+    };
+    (0..algorithms).map(least).collect()
 }
 
 /// One draw of what each run is worth to a plan: from 1 for a success at once to 0 for a failure.

@@ -17,9 +17,9 @@ use crate::Error;
 use crate::completion::{self, RuntimeModel, Source};
 
 /// The most that the first run of every pair may cost, as a share of the budget.
-const FIRST_SHARE: f32 = 0.06;
+const FIRST_SHARE: f64 = 0.06;
 /// About this share of the budget is spent before the model learns again.
-const ROUND_SHARE: f32 = 0.1;
+const ROUND_SHARE: f64 = 0.1;
 /// Less than this share of the budget is not worth another round.
 const REMNANT: f64 = 0.005;
 
@@ -56,7 +56,7 @@ pub fn next_round(known: &Dataset, spent: f64, budget: f64, seed: u64) -> Result
     let untried =
         open.into_iter().filter(|&(row, algorithm)| runs.of(row, algorithm).len() == 0).collect_vec();
     if !untried.is_empty() {
-        let limit = f64::from(FIRST_SHARE) * budget / known.loss.len() as f64;
+        let limit = FIRST_SHARE * budget / known.loss.len() as f64;
         return Ok(all(&untried, limit.min(left / untried.len() as f64).min(cutoff)));
     }
 
@@ -64,7 +64,7 @@ pub fn next_round(known: &Dataset, spent: f64, budget: f64, seed: u64) -> Result
     let model = RuntimeModel::fit(runs, known.objective, &completion::inputs(known)?, Source::Table, seed);
     let mut rng = solvefolio_learn::rng(seed, 1);
     let demand = demand::of(known, &model, &mut rng);
-    let round = f64::from(ROUND_SHARE) * budget;
+    let round = ROUND_SHARE * budget;
     Ok(offers::best(known, &model, &demand, left, if left < 1.3 * round { left } else { round }))
 }
 

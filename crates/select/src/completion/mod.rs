@@ -21,9 +21,9 @@ pub(crate) use self::runtime_model::{RuntimeModel, Source};
 use crate::Error;
 use crate::schedule::most_draws;
 
-/// The factor on the hazard of a capped run. A selector takes the best of many algorithms, and so seeks out the runs
-/// of which the model is too hopeful; and a run is often capped just because it was not promising.
-const TRUST: f32 = 0.2;
+/// How far a capped run is doubted unless the model is sure of it: see [`RuntimeModel::draw`]. A selector takes the best
+/// of many algorithms, and so seeks out the runs of which the model is too hopeful.
+const CAUTION: f32 = 6.0;
 
 /// `data` as a selector learns from it: each run that is unknown or capped is replaced by draws of how it would have
 /// ended, held as repetitions, so that what is uncertain stays so. Complete data is left as it is.
@@ -36,7 +36,7 @@ pub fn completed(data: &Dataset, seed: u64) -> Result<Cow<'_, Dataset>, Error> {
     let inputs = inputs(data)?;
     let runs = if data.objective.cutoff().is_some() {
         let model = RuntimeModel::fit(data.runs(), data.objective, &inputs, Source::Table, !seed);
-        model.draw(data.runs(), most_draws(data), TRUST, &mut solvefolio_learn::rng(!seed, 1))
+        model.draw(data.runs(), most_draws(data), CAUTION, &mut solvefolio_learn::rng(!seed, 1))
     } else {
         quality::estimate(data, &inputs, !seed)
     };

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use solvefolio_learn::{Inputs, NeighbourForest, Rng};
 use solvefolio_scenario::{Objective, Observations};
 
-use super::hazard::{PerSpan, finish, product};
+use super::hazard::{PerSpan, SPANS, finish, product, spans_at, survival};
 use super::record::Record;
 use super::regression::{self, Worth, ease};
 use super::signals::{Signals, USUAL_WORTH};
@@ -60,7 +60,7 @@ impl RuntimeModel {
         if inputs.width() > 0 {
             // The forest needs whole rows, so it learns from a first guess that takes no features.
             model.predict(&record, &signals, &USUAL_WORTH);
-            let guess = model.draw(runs, FOREST_DRAWS, 1.0, &mut solvefolio_learn::rng(seed, 0));
+            let guess = model.draw(runs, FOREST_DRAWS, 0.0, &mut solvefolio_learn::rng(seed, 0));
             let targets = similarity::runtime_targets(&guess, objective);
             let (forest, similar) = similarity::among_rows(inputs, &targets, weights, seed);
             model.forest = Some(forest);
@@ -90,8 +90,8 @@ impl RuntimeModel {
     }
 
     /// The `runs`, with so many `draws` for each pair that is unknown or has a capped run. The hazard of a
-    /// capped run is multiplied by `trust`.
-    pub fn draw(&self, runs: &Observations, draws: usize, trust: f32, rng: &mut Rng) -> Observations {
+    /// capped run is multiplied by its chance of success to the power of `caution`.
+    pub fn draw(&self, runs: &Observations, draws: usize, caution: f32, rng: &mut Rng) -> Observations {
         let cutoff = self.cutoff;
         let (rows, algorithms) = runs.dim();
         let turns = (0..rows).map(|_| rng.gen_range(0..draws)).collect_vec();
@@ -103,10 +103,12 @@ impl RuntimeModel {
             let turn = if rng.r#gen::<f32>() < SHARED_LUCK { turns[row] } else { rng.gen_range(0..draws) };
             let within: f32 = rng.r#gen();
             let hazard = &self.hazards[row * algorithms + algorithm];
+            let reached = spans_at(runs.at(row, algorithm, 0.0).value() / cutoff);
+            let chance = 1.0 - survival(hazard, reached, SPANS as f32);
+            let trust = if reached > 0.0 { libm::powf(chance, caution) } else { 1.0 };
             Either::Right((0..draws).map(move |draw| {
                 let known = runs.at(row, algorithm, (draw as f64 + 0.5) / draws as f64);
                 let quantile = (((draw + turn) % draws) as f32 + within) / draws as f32;
-                let trust = if known.value() > 0.0 { trust } else { 1.0 };
                 finish(hazard, known, cutoff, -libm::log1pf(-quantile) / trust)
             }))
         })

@@ -14,15 +14,7 @@ use crate::schedule::Weighted;
 pub const SIGNALS: usize = 12;
 
 /// What each signal is worth before any run is seen, in the order of [`Signals::of_row`].
-pub const USUAL_WORTH: [f32; SIGNALS] = [W0, W1, -0.1, W3, W4, W5, 0.2, -0.1, W8, W9, W10, 0.15];
-const W0: f32 = -0.3;
-const W1: f32 = 1.2;
-const W3: f32 = -0.4;
-const W4: f32 = 0.3;
-const W5: f32 = 0.6;
-const W8: f32 = 0.0;
-const W10: f32 = 1.0;
-const W9: f32 = 0.5;
+pub const USUAL_WORTH: [f32; SIGNALS] = [-0.3, 1.2, -0.1, -0.4, 0.3, 0.6, 0.2, -0.1, 0.0, 0.5, 1.0, 0.15];
 
 /// How far a ratio reaches to other spans: see [`Tally::ratio`].
 const SAME_TIME: f32 = 0.45;

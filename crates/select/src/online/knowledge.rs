@@ -9,12 +9,18 @@ use super::experience::Experience;
 use crate::Error;
 use crate::completion::hazard::PerSpan;
 use crate::completion::{RuntimeModel, Source};
-use crate::schedule::{Weighted, thin};
+use crate::schedule::{Weighted, thin, uniform};
 use crate::shape::Shape;
 use crate::similarity::reweighted;
 
 /// Of a longer history, the model gets a sample of about so many instances, so that its cost stops growing.
 const MOST_ROWS: usize = 4000;
+
+/// With so many rows, all of them together count as much as the similar ones. Features mislead a short history.
+const SHRINKAGE: f32 = 100.0;
+
+/// The weight that goes to all rows alike is spread over at most this many.
+const PRIOR_ROWS: usize = 512;
 
 #[derive(Default)]
 pub struct Knowledge {
@@ -77,10 +83,12 @@ impl Knowledge {
 
     /// The rows like an instance with these features, with weights that sum to 1.
     pub fn similar(&self, features: &[f64]) -> Weighted {
-        let rows = match &self.forest {
-            Some((encoder, forest)) => forest.neighbours(&encoder.encode(features)),
-            None => (0..self.weights.len() as u32).map(|row| (row, 1.0)).collect(),
-        };
+        let mut rows = uniform(self.weights.len(), PRIOR_ROWS);
+        if let Some((encoder, forest)) = &self.forest {
+            let odds = SHRINKAGE / self.weights.len() as f32;
+            rows.iter_mut().for_each(|(_, weight)| *weight *= odds);
+            rows.extend(forest.neighbours(&encoder.encode(features)));
+        }
         reweighted(rows, &self.weights)
     }
 

@@ -16,8 +16,6 @@ use crate::{Error, Model};
 const COSTLIEST_STEP: f64 = 0.03;
 /// Without a half-life, little is forgotten within about this many instances of the start.
 const YOUTH: f32 = 100.0;
-/// Without a half-life, an outcome counts by this power of how far along the stream it came.
-const FORGETTING: f32 = 2.0;
 
 /// A policy that improves with each [`Online::update`].
 pub struct Online {
@@ -187,7 +185,7 @@ impl Online {
             Some(half_life) => libm::exp2f((then - now) / half_life as f32).max(1e-9),
             // A model's complete runs are worth many partial ones, so they fade slowly.
             None if row < self.inherited => ((then + YOUTH) / (now + YOUTH)).sqrt(),
-            None => libm::powf((then + YOUTH) / (now + YOUTH), FORGETTING),
+            None => ((then + YOUTH) / (now + YOUTH)).powi(2),
         }
     }
 

@@ -19,17 +19,16 @@ const EPSILON: f64 = 0.1;
 /// The logarithm of the factor on the hazard of an untried algorithm: its upper confidence bound, or the spread
 /// of its posterior. Little is needed, since such an algorithm already counts as average, and schedules hedge.
 const OPTIMISM: f32 = 0.3;
-/// The factor on the hazard of every run that was not seen to end.
-const TRUST: f32 = 1.0;
+/// The factor on the hazard of every run that was not seen to end, since a plan seeks out the most hopeful estimates.
+const TRUST: f32 = 0.6;
 /// The least share of a belief that is about an instance of which nothing is known.
 const UNKNOWN_SHARE: f32 = 0.01;
 /// Imagined runtimes are spread out already, so they need little blur.
-const BLUR: f32 = 0.5;
+const BLUR: f64 = 0.5;
 /// A run of this share of the cutoff counts as one trial of its algorithm, and a shorter one as part of one.
 const FAIR_TRIAL: f32 = 0.1;
 /// The chance that a well-tried algorithm has the luck of the instance, and not one of its own.
 const SHARED_LUCK: f32 = 0.85;
-const STRETCH: f32 = 0.0;
 
 /// What to plan with for one algorithm, on instances like the present one.
 struct Outlook {
@@ -98,9 +97,8 @@ impl Online {
                 weights.push((weights.len() as u32, weight / copies));
             }
         }
-        let runtimes = Runtimes::new(runtimes, self.algorithms.len(), self.objective, f64::from(BLUR));
-        // Stretching drawn runtimes, unlike recorded ones, leaves too little time for trying other algorithms.
-        (if self.inherited == 0 && STRETCH == 0.0 { runtimes } else { runtimes.stretched() }, weights)
+        let runtimes = Runtimes::new(runtimes, self.algorithms.len(), self.objective, BLUR);
+        (runtimes.stretched(), weights)
     }
 }
 
