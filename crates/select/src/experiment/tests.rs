@@ -197,19 +197,17 @@ fn test_instances_are_left_out_of_training() {
 }
 
 #[test]
-fn a_learning_curve_rises_until_there_are_enough_instances() {
-    let curve = |instances| {
-        let config =
-            Config { neighbours: Some(16), steps: Some(vec!["parse".into()]), ..Config::named("knn") };
+fn a_learning_curve_tells_a_selector_that_still_gains_from_one_that_does_not() {
+    let curve = |instances, config: Config| {
         let experiment = cross_validated(dataset(instances), 1, std::slice::from_ref(&config));
-        let contender = Contender::built_in("knn", config);
+        let contender = Contender::built_in("learner", config);
         LearningCurve::new(&experiment, &contender, &experiment.entrants[0], &quietly).unwrap()
     };
-    let rising = curve(84);
+    let rising = curve(84, Config { neighbours: Some(16), ..Config::named("knn") });
     assert_eq!(
         rising.points.iter().map(|point| point.training_instances).collect_vec(),
         [7.0, 14.0, 28.0, 56.0]
     );
     assert!(rising.more_would_help);
-    assert!(!curve(900).more_would_help);
+    assert!(!curve(300, Config::named("single-best")).more_would_help);
 }
