@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use self::targets::{formulas, live, scenarios, spaces, stored};
+use self::targets::{domains, formulas, live, scenarios, spaces, stored, tables};
 
 /// A reader to be fuzzed.
 pub struct Target {
@@ -27,6 +27,11 @@ pub struct Target {
 pub const TARGETS: &[Target] = &[
     Target { name: "aslib", check: scenarios::aslib, seeds: "fuzz/seeds/aslib" },
     Target { name: "tables", check: scenarios::tables, seeds: "fuzz/seeds/tables" },
+    Target { name: "runs", check: tables::runs, seeds: "fuzz/seeds/runs" },
+    Target { name: "workbook", check: tables::workbook, seeds: "fuzz/seeds/workbook" },
+    Target { name: "smt", check: domains::smt, seeds: "fuzz/seeds/smt" },
+    Target { name: "mps", check: domains::mps, seeds: "fuzz/seeds/mps" },
+    Target { name: "wcnf", check: domains::wcnf, seeds: "fuzz/seeds/wcnf" },
     Target { name: "dimacs", check: formulas::dimacs, seeds: "fuzz/seeds/dimacs" },
     Target { name: "space", check: spaces::space, seeds: "fuzz/seeds/space" },
     Target { name: "packing", check: spaces::packing, seeds: "fuzz/seeds/packing" },

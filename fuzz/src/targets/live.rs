@@ -1,7 +1,7 @@
 //! What solvers and feature commands print, and the files of `collect`.
 
 use solvefolio_run::{
-    Clock, CollectTerms, Collection, Domain, Features, Portfolio, ScenarioLayout, Solver, Success,
+    Clock, CollectTerms, Collection, Domain, Features, Instance, Portfolio, ScenarioLayout, Solver, Success,
 };
 use solvefolio_sat::{Answer, Formula};
 use solvefolio_scenario::{Status, aslib};
@@ -13,12 +13,16 @@ pub fn output(input: &[u8]) -> Option<()> {
     let (output, result) = input.split_at(input.iter().position(|&byte| byte == 0x0c).unwrap_or(input.len()));
     let code = [10, 10, 20, 0, 30, 1][input.len() % 6];
     let rule = Success { quality: r"cost (\S+)".parse().ok(), ..Success::default() };
-    assert!(
-        Domain::Generic(rule).judge(None, output, result, code).unwrap().quality.is_none_or(f64::is_finite)
-    );
+    let scratch = Scratch::new();
+    let file = scratch.write("f.cnf", b"p cnf 12 3\n1 2 0\n-1 0\n3 -12 0\n");
+    let read_run = |domain: Domain| {
+        let instance = Instance::open(&file, &domain).unwrap();
+        Portfolio { domain, ..Portfolio::default() }.read_run(&instance, output, result, code)
+    };
+    assert!(read_run(Domain::Generic(rule)).quality.is_none_or(f64::is_finite));
 
     let formula = Formula::from_iter([vec![1, 2], vec![-1], vec![3, -12]]);
-    let outcome = Domain::Sat.judge(Some(&formula), output, result, code).unwrap();
+    let outcome = read_run(Domain::Sat);
     assert_eq!(outcome.status == Status::Ok, outcome.answer != Answer::Unknown);
     let Answer::Satisfiable(model) = outcome.answer else { return None };
     assert!(formula.clauses().all(|clause| clause.iter().any(|literal| model.literals().contains(literal))));

@@ -24,10 +24,8 @@ pub fn aslib(input: &[u8]) -> Option<()> {
     let data = Dataset::new(&scenario, &Scoring::default()).ok()?;
     solvefolio::save(&scenario, scratch.path("copy"), Format::Aslib).ok()?;
     let copy = Dataset::new(&aslib::read(&scratch.path("copy")).unwrap(), &Scoring::default()).unwrap();
-    assert_eq!(
-        (&copy.loss, &copy.algorithms, &copy.instances.names),
-        (&data.loss, &data.algorithms, &data.instances.names)
-    );
+    assert_eq!((&copy.algorithms, &copy.instances.names), (&data.algorithms, &data.instances.names));
+    assert_eq!((&copy.loss, copy.coverage()), (&data.loss, data.coverage()));
     study(&scenario, input.len())
 }
 

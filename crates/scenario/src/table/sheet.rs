@@ -124,7 +124,9 @@ impl Sheet {
         }
         let mut seen = HashSet::new();
         if let Some(name) = self.header.cells.iter().find(|name| !name.is_empty() && !seen.insert(*name)) {
-            return Err(self.header_fault(format!("two columns are named '{name}'")));
+            return Err(self.header_fault(format!(
+                "two columns are named '{name}'; give each its own name, in one header row"
+            )));
         }
         let has_values = |&column: &usize| self.rows().any(|row| !row.cell(column).is_empty());
         match (1..self.width()).filter(|&column| self.name(column).is_empty()).find(has_values) {

@@ -9,7 +9,8 @@ const YES: &str = "sat satisfiable satverified feasible countersatisfiable";
 const NO: &str = "unsat unsatisfiable unsatverified infeasible unsolvable theorem";
 const OPTIMAL: &str = "optimal optimum opt optimumfound optimalsolution";
 
-fn has_any(word: &str, parts: &str) -> bool {
+/// Whether `word` contains one of `parts`, which have spaces between them.
+pub(super) fn has_any(word: &str, parts: &str) -> bool {
     parts.split_ascii_whitespace().any(|part| word.contains(part))
 }
 
@@ -17,6 +18,10 @@ fn has_any(word: &str, parts: &str) -> bool {
 pub(super) fn parse(word: &str) -> Option<Status> {
     if let Ok(status) = word.parse() {
         return Some(status);
+    }
+    // BenchExec names the property that is false, which may be one about errors.
+    if word.get(..6).is_some_and(|start| start.eq_ignore_ascii_case("false(")) {
+        return None;
     }
     // StarExec's result where there is none.
     let word = if word == "--" { "other".into() } else { bare(word) };

@@ -19,16 +19,6 @@ pub struct Source {
     data: DataArgs,
 }
 
-/// One scenario or more.
-#[derive(clap::Args)]
-pub struct Sources {
-    /// Scenario folders, names of ASlib scenarios, or `demo`; or give --performance
-    #[arg(value_name = "SCENARIO", required_unless_present = "performance", conflicts_with_all = TABLES_ONLY)]
-    scenarios: Vec<PathBuf>,
-    #[command(flatten)]
-    data: DataArgs,
-}
-
 const TABLES_ONLY: [&str; 5] = ["performance", "features", "feature_costs", "maximize", "minimize"];
 const HEADING: &str = "Data";
 
@@ -77,27 +67,6 @@ impl Source {
 
     pub fn dataset_of(&self, scenario: &Scenario) -> Result<Dataset> {
         self.data.dataset(scenario)
-    }
-
-    /// Refuses to write over a table that is read.
-    pub fn check_output(&self, output: &Path) -> Result<()> {
-        self.data.check_output(output)
-    }
-}
-
-impl Sources {
-    pub fn scenarios(&self) -> Result<Vec<Scenario>> {
-        let mut sources: Vec<_> = self.scenarios.iter().map(|scenario| Some(scenario.as_path())).collect();
-        sources.extend(self.data.performance.as_ref().map(|_| None));
-        sources.into_iter().map(|source| self.data.load(source).map(with_warnings_shown)).collect()
-    }
-
-    pub fn datasets(&self) -> Result<Vec<Dataset>> {
-        self.scenarios()?.iter().map(|scenario| self.data.dataset(scenario)).collect()
-    }
-
-    pub fn scoring(&self) -> Scoring {
-        self.data.scoring()
     }
 
     /// Refuses to write over a table that is read.
@@ -185,11 +154,6 @@ fn sheet(path: &Option<PathBuf>) -> Result<Option<Sheet>> {
 fn with_warnings_shown(Loaded { scenario, warnings, .. }: Loaded) -> Scenario {
     warnings.iter().for_each(|warning| output::note(format_args!("warning: {warning}")));
     scenario
-}
-
-/// Reads the scenario that a folder or name stands for, and shows the warnings.
-pub fn read(scenario: &Path) -> Result<Scenario> {
-    Ok(with_warnings_shown(load(scenario)?))
 }
 
 fn load(scenario: &Path) -> Result<Loaded> {

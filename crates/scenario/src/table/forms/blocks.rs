@@ -37,7 +37,15 @@ pub(super) fn split<'a>(
             }
         }
     }
+    blocks.retain(|block| !matches!(block.fields[..], [(field, column)] if is_remark(sheet, field, column)));
     blocks
+}
+
+fn is_remark(sheet: &Sheet, field: &str, column: usize) -> bool {
+    !tells_outcome(field)
+        && !Role::Time.matches(field)
+        && !Role::Score.matches(field)
+        && !sheet.has_numbers(column)
 }
 
 /// Whether a field of this name says how a run ended.
@@ -80,7 +88,11 @@ pub(super) fn stack(sheet: &Sheet, shared: &[usize], blocks: &[Block]) -> Result
             long.push(&Line { number: row.line(), cells: cells.collect() })?;
         }
     }
-    Ok(long.finish())
+    let mut long = long.finish();
+    for (column, &old) in shared.iter().enumerate() {
+        sheet.role(old).into_iter().for_each(|role| long.assign(column, role));
+    }
+    Ok(long)
 }
 
 /// Names are repeated in every row, so a short table could otherwise ask for any memory.

@@ -105,9 +105,9 @@ impl Names<'_> {
         let algorithms =
             indices.iter().map(|&index| &self.algorithms[runs[index].algorithm]).unique().collect_vec();
         Some(format!(
-            "{} runs of {} count as unsolved, since {why}, such as {}",
-            indices.len(),
+            "runs of {} count as unsolved where {why}: {} in all, such as {}",
             listed(&algorithms),
+            indices.len(),
             self.run(first.instance, first.algorithm)
         ))
     }

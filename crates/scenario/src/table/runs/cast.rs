@@ -13,7 +13,12 @@ use crate::table::cell::Cell;
 use crate::table::role::{self, ASIDES, BOOKKEEPING, IDENTIFIERS, Role, SUMMARIES, TRIALS, is_among};
 use crate::table::sheet::Sheet;
 use crate::table::status::{self, Claim, Verdict};
-use crate::{Error, Problem};
+use crate::{Error, Problem, Status};
+
+/// Parts of the headings of columns about checking an answer.
+const CHECKERS: &str = "verif check proof valid witness drat lrat cake";
+/// A column with more different words than this holds names or remarks.
+const MOST_WORDS: usize = 50;
 
 /// What the choice of roles depends on, beside the table itself.
 pub(in crate::table) struct Casting<'a> {
@@ -235,64 +240,78 @@ fn cast_outcomes(sheet: &mut Sheet, key: usize, goal: Goal) {
 }
 
 fn outcome_by_name(sheet: &Sheet, column: usize, goal: Goal) -> Option<Role> {
-    const CHECKERS: &str = "verif check proof valid witness drat lrat cake";
     let name = sheet.name(column);
     let heading = sheet.heading(column);
-    let is_checkers = CHECKERS.split(' ').any(|part| heading.contains(part)) || Role::Verdict.matches(name);
-    let holds_verdicts = || match sheet.has_numbers(column) {
-        true => holds_flags(sheet, column) && !heading.contains("time"),
-        false => {
-            words(sheet, column).any(|word| Verdict::parse(word).is_some()) || heading.ends_with("result")
-        }
-    };
+    let is_timed = goal.cutoff().is_some();
     if Role::Expected.matches(name) {
         Some(Role::Expected)
-    } else if is_checkers {
-        holds_verdicts().then_some(Role::Verdict)
+    } else if Role::Verdict.matches(name) || status::has_any(heading, CHECKERS) {
+        // How the checker itself ended says nothing of the run. Its numbers may still be what is scored.
+        if holds_verdicts(sheet, column) {
+            Some(Role::Verdict)
+        } else {
+            sheet.is_text(column).then_some(Role::Ignore)
+        }
     } else if Role::Answer.matches(name) {
-        // Beside --maximize or --minimize, numbers under `result` are what is scored.
-        (goal.cutoff().is_some() || !sheet.has_numbers(column)).then_some(Role::Answer)
-    } else if Role::Solved.matches(name) && heading != "optimal"
-        || heading == "optimal" && goal.cutoff().is_some()
-    {
-        all_words(sheet, column, |word| status::flag(word).is_some() || status::parse(word).is_some())
-            .then_some(Role::Solved)
+        // Numbers under `result` are what is scored, unless they stand beside a time.
+        let is_beside_time = is_timed && !sheet.assigned(Role::Time).is_empty();
+        (is_beside_time || !sheet.has_numbers(column)).then_some(Role::Answer)
+    } else if Role::Solved.matches(name) && (is_timed || heading != "optimal") {
+        let is_known = |word: &str| status::flag(word).is_some() || status::parse(word).is_some();
+        all_words(sheet, column, is_known).then_some(Role::Solved)
     } else if status::failure(name).is_some() && holds_flags(sheet, column) {
         Some(Role::Failed)
-    } else if Role::Status.matches(name) && !is_expected_answer(sheet, column) {
-        // A state or an outcome may be many things, but a status that is not understood must not be passed over.
-        let is_understood = || words(sheet, column).any(|word| status::parse(word).is_some());
-        match holds_flags(sheet, column) {
-            true if !heading.ends_with("status") => Some(Role::Solved),
-            _ => (heading.ends_with("status") || is_understood()).then_some(Role::Status),
-        }
-    } else {
+    } else if !Role::Status.matches(name) || is_expected_answer(sheet, column) {
         None
+    } else if heading.ends_with("status") {
+        Some(Role::Status)
+    } else if holds_flags(sheet, column) {
+        Some(Role::Solved)
+    } else {
+        // A state or an outcome may be many things.
+        words(sheet, column).any(|word| status::parse(word).is_some()).then_some(Role::Status)
     }
 }
 
 fn outcome_by_words(sheet: &Sheet, column: usize, key: usize) -> Option<Role> {
-    if sheet.has_numbers(column) || Role::Group.matches(sheet.name(column)) && !holds_statuses(sheet, column)
-    {
-        return None;
+    if sheet.has_numbers(column) {
+        None
+    } else if !holds_answers(sheet, column) {
+        holds_statuses(sheet, column).then_some(Role::Status)
+    } else if is_constant_per_instance(sheet, column, key) || Role::Group.matches(sheet.name(column)) {
+        Some(Role::Expected)
+    } else {
+        Some(Role::Answer)
     }
-    if holds_answers(sheet, column) && is_constant_per_instance(sheet, column, key) {
-        return Some(Role::Expected);
-    }
-    holds_statuses(sheet, column).then_some(Role::Status)
 }
 
-/// Whether most cells that hold anything are statuses. The others are then errors, and not passed over.
+/// A column about checking may as well hold times, files, or whether a proof was asked for.
+fn holds_verdicts(sheet: &Sheet, column: usize) -> bool {
+    let heading = sheet.heading(column);
+    if holds_flags(sheet, column) {
+        return status::has_any(heading, "correct valid verified") && !heading.contains("time");
+    }
+    let words = words(sheet, column).take(MOST_WORDS + 1).collect_vec();
+    let decides = |word: &&str| Verdict::parse(word).is_some_and(|verdict| verdict != Verdict::Open);
+    !sheet.has_numbers(column)
+        && words.len() <= MOST_WORDS
+        && !status::has_any(heading, "file path")
+        && (status::has_any(heading, "result verdict") || words.iter().any(decides))
+}
+
+/// Whether most words in `column` are statuses, and not all runs would fail by them. The other words are then
+/// errors, and not passed over.
 fn holds_statuses(sheet: &Sheet, column: usize) -> bool {
-    const MOST_WORDS: usize = 50;
     let words = words(sheet, column).take(MOST_WORDS + 1).collect_vec();
     let known = words.iter().filter(|word| status::parse(word).is_some() || status::is_not_run(word)).count();
-    words.len() <= MOST_WORDS && 2 * known > words.len()
+    let has_success = words.iter().any(|word| status::parse(word) == Some(Status::Ok))
+        || sheet.census(column).texts < sheet.rows().len();
+    words.len() <= MOST_WORDS && 2 * known > words.len() && has_success
 }
 
 fn holds_answers(sheet: &Sheet, column: usize) -> bool {
     let is_answer = |word: &str| Claim::parse(word).is_some() && status::flag(word).is_none();
-    all_words(sheet, column, |word| is_answer(word) || status::parse(word) == Some(crate::Status::Unknown))
+    all_words(sheet, column, |word| is_answer(word) || status::parse(word) == Some(Status::Unknown))
 }
 
 /// SMT-LIB calls a benchmark's right answer its status.

@@ -23,8 +23,8 @@ pub(in crate::table) struct Runs<'a> {
     /// Whether some table says how its runs ended, or at which limit.
     pub has_statuses: bool,
     cutoff: Option<f64>,
-    /// Each row that was read, after the index of its first record.
-    origins: Vec<(usize, &'a Sheet, Row<'a>)>,
+    /// Each table that was read, with the index of the first record of each of its rows.
+    origins: Vec<(&'a Sheet, Vec<u32>)>,
     answers: Answers,
     /// The runs that have a value but no status.
     blank: Vec<usize>,
@@ -41,13 +41,13 @@ impl<'a> Runs<'a> {
     pub fn add_wide(&mut self, sheet: &'a Sheet, repetitions: &[u32]) -> Result<(), Error> {
         let key = sheet.instance_column()?;
         let columns = sheet.assigned(Role::Algorithm);
-        let limits = self.limit_column(sheet, &columns)?;
+        let limits = self.begin_table(sheet, &columns)?;
         let algorithms =
             columns.iter().map(|&column| self.algorithms.add(sheet.algorithm_name(column))).collect_vec();
         let said = Statement::default();
         self.records.reserve((sheet.rows().len() * columns.len()).min(MOST_PAIRS));
         for (row, &repetition) in sheet.rows().zip(repetitions) {
-            let instance = self.begin(sheet, row, key)?;
+            let instance = self.begin_row(sheet, row, key)?;
             let limit = self.limit(sheet, row, limits)?;
             for (&column, &algorithm) in columns.iter().zip(&algorithms) {
                 if let Some((value, status)) = self.outcome(sheet, row, column, &said, limit)? {
@@ -75,7 +75,7 @@ impl<'a> Runs<'a> {
         let key = sheet.instance_column()?;
         let solver = sheet.assigned(Role::Algorithm).pop();
         let configuration = sheet.assigned(Role::Configuration).pop();
-        let limits = self.limit_column(sheet, columns)?;
+        let limits = self.begin_table(sheet, columns)?;
         let witnesses = Witnesses::of(sheet);
         self.has_statuses |=
             [Role::Status, Role::Solved, Role::Failed].iter().any(|&role| !sheet.assigned(role).is_empty());
@@ -87,7 +87,7 @@ impl<'a> Runs<'a> {
                 }
                 _ => self.algorithms.add(solver),
             };
-            let instance = self.begin(sheet, row, key)?;
+            let instance = self.begin_row(sheet, row, key)?;
             let said = witnesses.hear(row);
             let limit = self.limit(sheet, row, limits)?;
             let Some((first, status)) = self.outcome(sheet, row, columns[0], &said, limit)? else { continue };
@@ -106,11 +106,12 @@ impl<'a> Runs<'a> {
         Ok(())
     }
 
-    /// The column of time limits, once its numbers and those of `values` are known to be unambiguous.
-    fn limit_column(&mut self, sheet: &Sheet, values: &[usize]) -> Result<Option<usize>, Error> {
+    /// Returns the column of time limits, once its numbers and those of `values` are known to be unambiguous.
+    fn begin_table(&mut self, sheet: &'a Sheet, values: &[usize]) -> Result<Option<usize>, Error> {
         let limits = sheet.assigned(Role::Limit);
         sheet.check_decimal_marks(&[values, &limits].concat())?;
         self.has_statuses |= !limits.is_empty();
+        self.origins.push((sheet, Vec::with_capacity(sheet.rows().len())));
         Ok(limits.first().copied())
     }
 
@@ -121,13 +122,13 @@ impl<'a> Runs<'a> {
     }
 
     /// Returns the row's instance.
-    fn begin(&mut self, sheet: &'a Sheet, row: Row<'a>, key: usize) -> Result<usize, Error> {
+    fn begin_row(&mut self, sheet: &Sheet, row: Row, key: usize) -> Result<usize, Error> {
         let instance = self.instances.add(sheet.label(row, key, "instance")?);
         if self.pairs() > MOST_PAIRS {
             let cause = format!("more than the limit of {MOST_PAIRS} pairs of instance and algorithm");
             return Err(sheet.fault(row, cause));
         }
-        self.origins.push((self.records.len(), sheet, row));
+        self.origins.last_mut().expect("the table was begun").1.push(self.records.len() as u32);
         Ok(instance)
     }
 
@@ -162,8 +163,10 @@ impl<'a> Runs<'a> {
 
     /// The table and row of the record with this index.
     fn origin(&self, run: usize) -> (&Sheet, Row<'_>) {
-        let (_, sheet, row) = self.origins[self.origins.partition_point(|origin| origin.0 <= run) - 1];
-        (sheet, row)
+        let is_before = |&start: &u32| start as usize <= run;
+        let (sheet, starts) =
+            self.origins.iter().rfind(|(_, starts)| is_before(&starts[0])).expect("the run was read");
+        (sheet, sheet.row(starts.partition_point(is_before) - 1))
     }
 
     pub fn problem(&self, run: usize, message: String) -> Problem {
@@ -187,7 +190,7 @@ impl<'a> Runs<'a> {
         }
         let pairs = self.pairs();
         match self.origins.first() {
-            Some((_, sheet, _)) if pairs > (MOST_PAIRS / 10).max(SPARSEST * self.records.len()) => {
+            Some((sheet, _)) if pairs > (MOST_PAIRS / 10).max(SPARSEST * self.records.len()) => {
                 let cause = format!(
                     "fewer than one in {SPARSEST} of the {pairs} pairs of instance and algorithm has a run"
                 );

@@ -1,8 +1,6 @@
 //! How one run ended, from the words and numbers in its row.
 
-use std::collections::HashMap;
-
-use itertools::Itertools;
+use foldhash::{HashMap, HashSet};
 
 use crate::table::cell::Cell;
 use crate::table::role::Role;
@@ -122,7 +120,7 @@ impl<'a> Witnesses<'a> {
 }
 
 fn meanings(sheet: &Sheet, role: Role, column: usize) -> HashMap<&str, Statement> {
-    let words = sheet.cells(column).unique().collect_vec();
+    let words: HashSet<_> = sheet.cells(column).collect();
     let answers_by_code = words.iter().any(|word| matches!(Cell::of(word), Cell::Number(10.0 | 20.0)));
     let meaning = |word| (word, Statement::of(role, sheet, column, word, answers_by_code));
     let mut meanings: HashMap<_, _> = words.into_iter().map(meaning).collect();

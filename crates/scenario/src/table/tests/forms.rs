@@ -11,13 +11,13 @@ const FORMS: [&str; 10] = [
     "instance,a,b\nx,1.5,100\ny,crash,20.25\n",
     LONG,
     "tool,,A 1,A 1,B 2,B 2\nrun set,,a,a,b,b\ntasks/,,status,cputime (s),status,cputime (s)\n\
-     x,true,true,1.5,false(reach),2\ny,false,ASSERTION,3,false(reach),20.25\n",
+     x,true,true,1.5,false(reach),2\ny,false,ASSERTION,3,false(no-exception),20.25\n",
     "tool,A,A,A,B,B,B\nrun set,r,r,r,r,r,r\n,status,category,cputime (s),status,category,cputime (s)\n\
      x,sat,correct,1.5,unsat,wrong,2\ny,OUT OF MEMORY,error,3,unsat,missing,20.25\n",
     "Solver,,,a,a,b,b\nConfiguration,,,Default,Default,Default,Default\nMeta,,,Value,Seed,Value,Seed\n\
      Objective,Instance,Run,,,,\nPAR10,x,1,1.5,7,1000,8\nPAR10,y,1,1000,9,20.25,6\n\
      memory:metric,x,1,5,7,6,8\n\n$Solver,configuration_id,Configuration\n$a,Default,{}\n",
-    ",a,,b,\ninstance,time,status,time,status\nx,1.5,ok,2,crash\ny,3,memout,20.25,ok\n",
+    ",a,,b,,Remarks\ninstance,time,status,time,status,by\nx,1.5,ok,2,crash,me\ny,3,memout,20.25,ok,\n",
     "solver,a,a,b,b\n,time,result,time,result\ninstance,,,,\nx,1.5,SAT,2,UNKNOWN\ny,3,UNKNOWN,20.25,SAT\n",
     "instance,a_time,a_status,b_time,b_status\nx,1.5,ok,2,crash\ny,3,memout,20.25,ok\n",
     "instance,cpu_time_a,cpu_time_b,solved_a,solved_b\nx,1.5,2,1,0\ny,3,20.25,0,1\n",

@@ -83,6 +83,15 @@ fn a_failure_is_seen_under_any_heading() {
         let runs = format!("instance,solver,time,{heading}\nx,a,60,{good}\ny,a,3,{bad}\n");
         assert_eq!(losses(&runs), array![[60.0], [1000.0]], "{runs}");
     }
+    for (heading, cells) in [("experiment", "timeout60"), ("proof", "false"), ("proof file", "invalid.drat")]
+    {
+        assert_eq!(
+            losses(&format!("instance,solver,time,{heading}\nx,a,60,{cells}\n")),
+            array![[60.0]],
+            "{heading}"
+        );
+    }
+    assert_eq!(losses("instance,solver,result\nx,a,60\n"), array![[60.0]]);
     assert!(refusal("instance,solver,time,outcome\nx,a,1,ok\ny,a,2,meh\n").contains("unknown status 'meh'"));
     let odd = "instance,solver,time,status,result\nx,a,100,stuck,UNKNOWN\ny,a,7,lost,UNKNOWN\n";
     assert_eq!(statuses(odd), [Status::Timeout, Status::Other]);
