@@ -51,7 +51,10 @@ pub fn as_text(name: &str) -> Cow<'_, str> {
 
 /// Undoes [`as_text`].
 pub(super) fn unguarded(cell: &str) -> &str {
-    cell.strip_prefix('\'').filter(|name| looks_like_formula(name)).unwrap_or(cell)
+    match cell.as_bytes() {
+        [b'\'', ..] if looks_like_formula(cell) => &cell[1..],
+        _ => cell,
+    }
 }
 
 fn looks_like_formula(name: &str) -> bool {

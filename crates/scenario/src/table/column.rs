@@ -89,8 +89,9 @@ impl Column {
         *self.census.get_or_init(|| {
             let mut census = Census::default();
             for row in 0..self.len() {
-                if self.numbers.is_none() && is_plain_number(self.text(row)) {
-                    census.add_written(row, self.text(row));
+                let written = self.numbers.is_none().then(|| self.text(row));
+                if let Some(number) = written.filter(|text| is_plain_number(text)) {
+                    census.add_written(row, number);
                     continue;
                 }
                 match self.cell(row) {

@@ -12,6 +12,9 @@ use crate::table::roster::Roster;
 use crate::table::sheet::{Row, Sheet};
 use crate::{Error, Problem, RunRecord, Status};
 
+/// About as many cells as stay in a core's cache.
+const BATCH_CELLS: usize = 1 << 14;
+
 /// The runs of the tables that were read so far.
 #[derive(Default)]
 pub(in crate::table) struct Runs<'a> {
@@ -46,18 +49,23 @@ impl<'a> Runs<'a> {
             columns.iter().map(|&column| self.algorithms.add(sheet.algorithm_name(column))).collect_vec();
         let said = Statement::default();
         self.records.reserve((sheet.rows().len() * columns.len()).min(MOST_PAIRS));
-        for (row, &repetition) in sheet.rows().zip(repetitions) {
-            let instance = self.begin_row(sheet, row, key)?;
-            let limit = self.limit(sheet, row, limits)?;
-            for (&column, &algorithm) in columns.iter().zip(&algorithms) {
-                if let Some((value, status)) = self.outcome(sheet, row, column, &said, limit)? {
-                    self.records.push(RunRecord {
-                        instance,
-                        algorithm,
-                        repetition,
-                        values: smallvec![value],
-                        status,
-                    });
+        // Cells lie in memory by column, so some rows are fetched a column at a time.
+        let height = (BATCH_CELLS / columns.len()).max(1);
+        for (first, repetitions) in (0..).step_by(height).zip(repetitions.chunks(height)) {
+            let rows = (first..first + repetitions.len()).map(|index| sheet.row(index));
+            let mut cells = Vec::with_capacity(columns.len() * rows.len());
+            columns
+                .iter()
+                .for_each(|&column| cells.extend(rows.clone().map(|row| (column, row.content(column)))));
+            for (offset, (row, &repetition)) in rows.zip(repetitions).enumerate() {
+                let instance = self.begin_row(sheet, row, key)?;
+                let limit = self.limit(sheet, row, limits)?;
+                for (&cell, &algorithm) in cells[offset..].iter().step_by(repetitions.len()).zip(&algorithms)
+                {
+                    if let Some((value, status)) = self.outcome(sheet, row, cell, &said, limit)? {
+                        let values = smallvec![value];
+                        self.records.push(RunRecord { instance, algorithm, repetition, values, status });
+                    }
                 }
             }
         }
@@ -90,7 +98,8 @@ impl<'a> Runs<'a> {
             let instance = self.begin_row(sheet, row, key)?;
             let said = witnesses.hear(row);
             let limit = self.limit(sheet, row, limits)?;
-            let Some((first, status)) = self.outcome(sheet, row, columns[0], &said, limit)? else { continue };
+            let cell = (columns[0], row.content(columns[0]));
+            let Some((first, status)) = self.outcome(sheet, row, cell, &said, limit)? else { continue };
             let rest = columns[1..].iter().map(|&column| sheet.number(row, column));
             let values = std::iter::once(Ok(first)).chain(rest).try_collect()?;
             let run = RunRecord { instance, algorithm, repetition, values, status };
@@ -136,13 +145,13 @@ impl<'a> Runs<'a> {
         &mut self,
         sheet: &'a Sheet,
         row: Row<'a>,
-        column: usize,
+        cell: (usize, Cell),
         said: &Statement,
         limit: Option<f64>,
     ) -> Result<Option<(f64, Status)>, Error> {
-        Ok(match (outcome(sheet, row, column, said, limit)?, limit) {
+        Ok(match (outcome(sheet, row, cell, said, limit)?, limit) {
             (None, _) => {
-                if !said.not_run && row.content(column) == Cell::Missing {
+                if !said.not_run && cell.1 == Cell::Missing {
                     self.first_empty.get_or_insert((sheet, row));
                 }
                 None

@@ -131,19 +131,19 @@ fn meanings(sheet: &Sheet, role: Role, column: usize) -> HashMap<&str, Statement
     meanings
 }
 
-/// The value and status of the run in `column`; none if the row does not say that it was made.
+/// The value and status of the run whose `column` has this `content`; none if the row does not say that it was made.
 ///
 /// The cell may hold a word such as `timeout`, or a bound such as `>60`, in place of a number.
 pub(super) fn outcome(
     sheet: &Sheet,
     row: Row,
-    column: usize,
+    (column, content): (usize, Cell),
     said: &Statement,
     cutoff: Option<f64>,
 ) -> Result<Option<(f64, Status)>, Error> {
     let mut limit = cutoff;
     let mut stated = said.status;
-    let value = match row.content(column) {
+    let value = match content {
         Cell::Number(value) => value,
         Cell::Text(word) if status::is_not_run(word) => return Ok(None),
         Cell::Text(word) if let Some(failure) = status::failure(word) => {
