@@ -18,7 +18,8 @@ pub fn tests() -> Vec<Trial> {
 fn trial(page: PathBuf) -> Option<Trial> {
     let text = std::fs::read_to_string(&page).unwrap();
     let script = text.split("```sh\n").skip(1).map(|block| block.split("```").next().unwrap()).join("");
-    let programs = ["cadical", "cvc5", "minisat", "z3"].into_iter().filter(|&program| script.contains(program));
+    let programs =
+        ["cadical", "cvc5", "minisat", "z3"].into_iter().filter(|&program| script.contains(program));
     let uses_aslib = Library::from_env().names.iter().any(|name| script.contains(name));
     let needs = programs.map(Need::Program).chain(uses_aslib.then_some(Need::Shared)).collect_vec();
     (!script.is_empty()).then(|| {

@@ -133,6 +133,6 @@ pub fn report(
         }
         Ok(Report::new(&studies, options.seed)?)
     })?;
-    py.detach(|| files::write_atomically(&path, |out| out.write_all(report.html().as_bytes())))?;
+    py.detach(|| files::Output::replacing(path).write_all(report.html()))?;
     Ok(report.verdicts())
 }

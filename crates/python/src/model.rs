@@ -49,7 +49,7 @@ impl Model {
 
     fn save(&self, py: Python, path: PathBuf) -> Result<()> {
         let (bytes,) = self.__getnewargs__(py)?;
-        Ok(py.detach(|| files::write_atomically(&path, |out| out.write_all(&bytes)))?)
+        Ok(py.detach(|| files::Output::replacing(path).write_all(bytes))?)
     }
 
     #[getter]

@@ -110,11 +110,6 @@ impl Portfolio {
     }
 }
 
-/// As [`Portfolio::find_instances`], without patterns.
-pub fn find_instances(given: &[PathBuf], domain: &Domain) -> Result<Vec<Listed>, Error> {
-    Portfolio { domain: domain.clone(), ..Portfolio::default() }.find_instances(given)
-}
-
 /// The real folder that `path` is or lies in, and the file if it is one. A link to a file keeps its own name.
 fn split(path: &Path) -> Result<(PathBuf, Option<PathBuf>), Error> {
     let real = |folder: &Path| folder.canonicalize().map_err(Error::io(path));

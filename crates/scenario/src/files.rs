@@ -67,9 +67,6 @@ pub struct InputFiles {
     written: Vec<PathBuf>,
 }
 
-/// The former name, until its callers have moved.
-pub type Inputs = InputFiles;
-
 impl InputFiles {
     /// These files. One that does not exist does no harm.
     pub fn of(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
@@ -153,11 +150,7 @@ impl Output {
     }
 }
 
-/// Writes a file beside `path` and renames it into place once it is complete.
-pub fn write_atomically(
-    path: &Path,
-    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> Result<(), Error> {
+fn write_atomically(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
     let attempt = || {
         let existing = fs::metadata(path).ok();
         if existing.as_ref().is_some_and(|existing| !existing.is_file()) {

@@ -11,7 +11,8 @@ use crate::scratch::Scratch;
 pub fn space(input: &[u8]) -> Option<()> {
     let scratch = Scratch::new();
     let read = |name| SpaceFile::read(&scratch.write(name, input)).ok();
-    let SpaceFile { space, flags } = read("space.pcs").or_else(|| read("space.toml"))?;
+    let SpaceFile { space, flags } =
+        ["space.pcs", "space.toml", "space.json", "space.yaml"].into_iter().find_map(read)?;
     let rng = &mut solvefolio_learn::rng(1, 0);
     let start = space.walk(&space.sample(rng), 3, rng);
     for configuration in space.neighbours(&start, rng).into_iter().take(20).chain([start]) {

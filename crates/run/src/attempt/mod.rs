@@ -161,24 +161,6 @@ impl Portfolio {
     }
 }
 
-impl crate::Domain {
-    /// As [`Portfolio::read_run`], for a formula in memory.
-    pub fn judge(
-        &self,
-        formula: Option<&solvefolio_sat::Formula>,
-        output: &[u8],
-        result: &[u8],
-        code: u8,
-    ) -> Result<Outcome, Error> {
-        let scratch = Scratch::new()?;
-        let path = scratch.join("instance");
-        let mut file = File::create(&path).map_err(Error::io(&path))?;
-        formula.map_or(Ok(()), |formula| formula.write(&mut file)).map_err(Error::io(&path))?;
-        let portfolio = Portfolio { domain: self.clone(), ..Portfolio::default() };
-        Ok(portfolio.read_run(&Instance::open(&path, self)?, output, result, code))
-    }
-}
-
 /// What comes of a run's output on an instance with this `text`.
 #[cfg(test)]
 pub(crate) fn checked(domain: crate::Domain, text: &str, output: &str, result: &str, code: u8) -> Outcome {

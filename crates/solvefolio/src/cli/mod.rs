@@ -19,7 +19,6 @@ mod report;
 mod run;
 mod score;
 mod solve;
-mod source;
 mod train;
 mod tune;
 
