@@ -33,6 +33,8 @@ const LEAST_USE: f32 = 0.05;
 const CURIOSITY: f32 = 2.0;
 const FEW_RUNS: f32 = 3.0;
 const LONG_RUN: f64 = 0.15;
+/// The need for a run where other algorithms are sure to succeed. It buys the quick runs that tell which is best alone.
+const LEAST_NEED: f32 = 0.15;
 /// The spread of the logarithm of a random factor on each demand, which keeps a round from being all of one kind.
 const JITTER: f32 = 0.3;
 
@@ -63,7 +65,7 @@ pub fn of(known: &Dataset, model: &RuntimeModel, rng: &mut Rng) -> Array2<f32> {
         let used = near * ((1.0 - OVERALL_SHARE) / 2.0) + &everywhere;
         let misses: Array1<f32> = 1.0 - used.mapv(|used| used.min(0.9)) * mean_merits.row(row);
         // Squared, to favour the instances that plans would fail on: those decide the score.
-        demand.assign(&(used * (misses.product() / misses).powi(2)));
+        demand.assign(&(used * ((misses.product() / misses).powi(2) + LEAST_NEED)));
     }
     demand.mapv(|demand| demand * libm::expf(JITTER * rng.sample::<f32, _>(StandardNormal)))
 }

@@ -17,7 +17,7 @@ fn a_tenth_of_the_cost_finds_the_specialists() {
     let model = Model::train(&purchase.data, &Config::default(), 1).unwrap();
     let plans = model.plan(&data.instances, &model.resources()).unwrap();
     let scores = Losses::against(&data, &plans, &[data.single_best(0..300); 300]).scores(&data);
-    assert!(scores.gap_closed.unwrap() > 0.5, "{scores:?}");
+    assert!(scores.gap_closed.unwrap() > 0.9, "{scores:?}");
 }
 
 #[test]

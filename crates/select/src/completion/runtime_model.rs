@@ -94,6 +94,7 @@ impl RuntimeModel {
     pub fn draw(&self, runs: &Observations, draws: usize, caution: f32, rng: &mut Rng) -> Observations {
         let cutoff = self.cutoff;
         let (rows, algorithms) = runs.dim();
+        let start_ups = (0..algorithms).map(|algorithm| start_up(runs, algorithm)).collect_vec();
         let turns = (0..rows).map(|_| rng.gen_range(0..draws)).collect_vec();
         Observations::from_fn(rows, algorithms, |row, algorithm| {
             if runs.is_settled(row, algorithm, Some(cutoff)) {
@@ -103,9 +104,9 @@ impl RuntimeModel {
             let turn = if rng.r#gen::<f32>() < SHARED_LUCK { turns[row] } else { rng.gen_range(0..draws) };
             let within: f32 = rng.r#gen();
             let hazard = &self.hazards[row * algorithms + algorithm];
-            let reached = spans_at(runs.at(row, algorithm, 0.0).value() / cutoff);
-            let chance = 1.0 - survival(hazard, reached, SPANS as f32);
-            let trust = if reached > 0.0 { libm::powf(chance, caution) } else { 1.0 };
+            let cap = runs.at(row, algorithm, 0.0).value();
+            let chance = 1.0 - survival(hazard, spans_at(cap / cutoff), SPANS as f32);
+            let trust = if cap > start_ups[algorithm] { libm::powf(chance, caution) } else { 1.0 };
             Either::Right((0..draws).map(move |draw| {
                 let known = runs.at(row, algorithm, (draw as f64 + 0.5) / draws as f64);
                 let quantile = (((draw + turn) % draws) as f32 + within) / draws as f32;
@@ -113,4 +114,11 @@ impl RuntimeModel {
             }))
         })
     }
+}
+
+/// The time of an algorithm's fastest success. A run that was stopped before that tells no more than one not made.
+fn start_up(runs: &Observations, algorithm: usize) -> f64 {
+    let successes =
+        (0..runs.dim().0).flat_map(|row| runs.of(row, algorithm)).filter_map(|run| run.solution());
+    successes.reduce(f64::min).unwrap_or(0.0)
 }
