@@ -16,7 +16,7 @@ const MOST_ROWS: usize = 1 << 20;
 /// The cells that hold anything, each after its row and column.
 type Cells = Vec<((u32, u32), String)>;
 
-/// The sheet that is `wanted`, or else the only one that holds anything.
+/// The sheet that is `wanted`, or else the only one that holds a table.
 pub(in crate::table) fn text(path: &Path, bytes: &[u8], wanted: Option<&str>) -> Result<String, Error> {
     let fault = |cause: String| Error::from(Problem::new(path, None, cause));
     let mut book = Xlsx::new(Cursor::new(bytes)).map_err(|cause| {
@@ -32,7 +32,9 @@ pub(in crate::table) fn text(path: &Path, bytes: &[u8], wanted: Option<&str>) ->
     let mut filled = Vec::new();
     for name in names {
         let cells = cells(&mut book, &name, &mut room).map_err(fault)?;
-        filled.extend((!cells.is_empty()).then_some((name, cells)));
+        // A sheet of notes has one column.
+        let is_table = !cells.iter().map(|(place, _)| place.1).all_equal();
+        filled.extend(is_table.then_some((name, cells)));
     }
     if let [(first, _), _, ..] = &filled[..] {
         let names = listed(&filled.iter().map(|(name, _)| name).collect_vec());
@@ -41,7 +43,8 @@ pub(in crate::table) fn text(path: &Path, bytes: &[u8], wanted: Option<&str>) ->
             path.display()
         )));
     }
-    filled.pop().map_or(Ok(String::new()), |(_, cells)| tabulate(cells, room).map_err(fault))
+    let (_, cells) = filled.pop().ok_or_else(|| fault("it holds no table of two columns or more".into()))?;
+    tabulate(cells, room).map_err(fault)
 }
 
 fn too_large() -> String {

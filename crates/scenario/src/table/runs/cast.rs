@@ -222,7 +222,7 @@ fn holds_flags(sheet: &Sheet, column: usize) -> bool {
 
 fn holds_limits(sheet: &Sheet, column: usize) -> bool {
     let is_flag = || sheet.heading(column) == "timeout" && holds_flags(sheet, column);
-    sheet.role(column).is_some() || sheet.has_numbers(column) && !sheet.is_text(column) && !is_flag()
+    sheet.role(column).is_some() || sheet.has_numbers(column) && !is_flag()
 }
 
 /// Finds the columns that say how a run ended and whether its answer was right.

@@ -146,6 +146,7 @@ fn a_lower_limit_caps_a_run() {
     use Status::{Capped, Ok, Timeout};
     let limited = "instance,solver,time,time limit\nw,a,10,10\nx,a,9,10\ny,a,100,100\nz,a,timeout,20\n";
     assert_eq!(statuses(limited), [Capped, Ok, Timeout, Capped]);
+    assert!(refusal(&limited.replace("9,10", "9,ten")).contains("'ten' in column 'time limit'"));
     assert_eq!(statuses("instance,a,b,c\nx,>60,>100,3\n"), [Capped, Timeout, Ok]);
     let timeouts = |times: &[f64]| {
         let rows = times.iter().zip(0..).map(|(time, row)| format!("i{row},a,{time},timeout\n"));
