@@ -92,12 +92,14 @@ impl Point {
 }
 
 impl Inputs {
-    /// Ranks every column of `values` that varies.
+    /// Ranks every column of `values` that varies, and keeps its [values](Self::imputed).
     pub fn new(values: ArrayView2<f64>) -> Result<Self, Error> {
-        Self::of_columns(values, &Vec::from_iter(0..values.ncols()))
+        Ok(Self::of_columns(values, &Vec::from_iter(0..values.ncols()))?.with_values(values))
     }
 
     /// Ranks only these columns. The encoder still takes rows as wide as `values`.
+    ///
+    /// It keeps only the ranks, which are a quarter of the size and all that the built-in models read.
     pub fn of_columns(values: ArrayView2<f64>, columns: &[usize]) -> Result<Self, Error> {
         if columns.len() > MOST_FEATURES {
             return Err(Error::TooManyFeatures(columns.len()));
@@ -105,17 +107,25 @@ impl Inputs {
         let ranked: Vec<_> =
             columns.par_chunks(BLOCK).flat_map_iter(|block| rank_columns(values, block)).collect();
         let mut ranks = Array2::zeros((values.nrows(), ranked.len()));
-        let mut imputed = Array2::zeros(ranks.dim());
-        let (own_ranks, own_values) = (rows_mut(&mut ranks), rows_mut(&mut imputed));
-        own_ranks.zip(own_values).enumerate().for_each(|(row, (ranks, imputed))| {
-            let values = values.row(row);
-            for (index, ((column, ranking), by_row)) in ranked.iter().enumerate() {
-                (ranks[index], imputed[index]) = (by_row[row], ranking.impute(values[*column]));
-            }
+        rows_mut(&mut ranks).enumerate().for_each(|(row, ranks)| {
+            ranks.iter_mut().zip(&ranked).for_each(|(rank, (_, by_row))| *rank = by_row[row]);
         });
-        let columns = ranked.into_iter().map(|(column, _)| column).collect();
-        let (layouts, standardised) = Default::default();
-        Ok(Self { encoder: Encoder { columns }, ranks, imputed, layouts, standardised })
+        Ok(Self {
+            encoder: Encoder { columns: ranked.into_iter().map(|(column, _)| column).collect() },
+            ranks,
+            imputed: Array2::zeros((values.nrows(), 0)),
+            layouts: OnceLock::new(),
+            standardised: OnceLock::new(),
+        })
+    }
+
+    /// Also keeps the `values` that it was made of, for [`Inputs::imputed`].
+    pub fn with_values(self, values: ArrayView2<f64>) -> Self {
+        let imputed = Array2::from_shape_fn(self.ranks.dim(), |(row, index)| {
+            let (column, ranking) = &self.encoder.columns[index];
+            ranking.impute(values[[row, *column]])
+        });
+        Self { imputed, ..self }
     }
 
     /// The number of rows.
@@ -148,7 +158,8 @@ impl Inputs {
         self.standardised.get_or_init(|| self.ranks.mapv(standardise)).view()
     }
 
-    /// [`Point::imputed`] of all rows.
+    /// [`Point::imputed`] of all rows. It has no column unless the values [were kept](Self::with_values), as they are
+    /// for an outside [`Learner`](crate::Learner) under a selector.
     pub fn imputed(&self) -> ArrayView2<'_, f64> {
         self.imputed.view()
     }

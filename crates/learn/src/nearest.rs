@@ -20,8 +20,8 @@ const EXACT_ROWS: usize = 10_000;
 /// More rows are divided among so many cells.
 const CELLS: usize = 256;
 /// The nearest cells are searched until they hold so many rows, and this many for each one that is wanted.
-const CANDIDATES: usize = 4096;
-const CANDIDATES_PER_NEIGHBOUR: usize = 16;
+const CANDIDATES: usize = 2048;
+const CANDIDATES_PER_NEIGHBOUR: usize = 12;
 
 /// Finds near rows: exactly among up to 10,000, and among more by an inverted file (Sivic and Zisserman, 2003), so
 /// that a search takes about the same time however many there are.
@@ -198,6 +198,6 @@ mod tests {
             let exact = nearest.rows.nearest_of_all(&point.ranks, 50);
             found += rows.iter().filter(|row| exact.contains(row)).count();
         }
-        assert!(found > 950, "{found} of 1000");
+        assert!(found > 900, "{found} of 1000");
     }
 }

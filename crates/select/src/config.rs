@@ -3,6 +3,9 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use solvefolio_learn::{ModelKind, ModelSettings};
+use solvefolio_scenario::FeatureSchema;
+
+use crate::Error;
 
 /// A built-in selector with its settings, not yet [checked](Config::check).
 ///
@@ -107,6 +110,12 @@ impl Config {
     /// The text of a TOML file.
     pub fn to_toml(&self) -> String {
         toml::to_string(self).expect("settings are plain values")
+    }
+
+    /// The feature steps that it names, or else the default ones of `schema`.
+    pub fn steps_in(&self, schema: &FeatureSchema) -> Result<Vec<usize>, Error> {
+        let named = self.steps.as_ref().map(|names| schema.named_steps(names)).transpose()?;
+        Ok(named.unwrap_or_else(|| schema.default_steps()))
     }
 
     pub(crate) fn model_settings(&self) -> ModelSettings {

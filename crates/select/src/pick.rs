@@ -17,6 +17,8 @@ pub trait Scorer: Send + Sync + Sized + 'static {
     const ABOUT: About;
     /// See [`Method::FITS_PAIRS`].
     const FITS_PAIRS: bool = false;
+    /// Whether it learns from the features' values, and not only from their ranks.
+    const READS_VALUES: bool = false;
 
     /// Its part of a model file.
     type Stored<'a>: StoredForm<'a, Self> + Serialize + Deserialize<'a>;
@@ -44,7 +46,9 @@ impl<S: Scorer> Method for Pick<S> {
     type Stored<'a> = PickV1<'a, S::Stored<'a>>;
 
     fn fit(training: &Training) -> Result<Self, Error> {
-        let (view, inputs) = View::fit(training)?;
+        let reads_values = S::READS_VALUES || training.learner.is_some();
+        let (view, inputs) =
+            if reads_values { View::fit_with_values(training)? } else { View::fit(training)? };
         Ok(Self {
             view,
             scorer: S::fit(training, &inputs)?,

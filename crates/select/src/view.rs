@@ -19,9 +19,17 @@ pub struct View {
 impl View {
     /// On the steps that the settings name, or else the scenario's default ones.
     pub fn fit(training: &Training) -> Result<(Self, Inputs), Error> {
-        let schema = &training.data.instances.schema;
-        let steps = training.config.steps.as_ref().map(|names| schema.named_steps(names)).transpose()?;
-        Self::of_steps(training, steps.unwrap_or_else(|| schema.default_steps()))
+        Self::of_steps(training, training.config.steps_in(&training.data.instances.schema)?)
+    }
+
+    /// As [`View::fit`], for a model that reads the features' values and not only their ranks.
+    pub fn fit_with_values(training: &Training) -> Result<(Self, Inputs), Error> {
+        let (view, inputs) = Self::fit(training)?;
+        // The inputs of principal components have their own values already.
+        if view.components.is_some() {
+            return Ok((view, inputs));
+        }
+        Ok((view, inputs.with_values(training.data.instances.values.view())))
     }
 
     pub fn of_steps(training: &Training, steps: Vec<usize>) -> Result<(Self, Inputs), Error> {

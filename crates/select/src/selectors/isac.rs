@@ -56,6 +56,7 @@ impl Scorer for Isac {
         settings: &["steps", "filter", "pca", "neighbours"],
         lacks: nothing,
     };
+    const READS_VALUES: bool = true;
 
     type Stored<'a> = IsacV1<'a>;
 
