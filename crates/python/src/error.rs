@@ -2,11 +2,14 @@
 
 use pyo3::exceptions::{PyFileNotFoundError, PyOSError, PyValueError};
 use pyo3::prelude::*;
+use solvefolio::jobs::JobError;
 use solvefolio::library;
+use solvefolio_configure as configure;
+use solvefolio_run as run;
 use solvefolio_scenario as scenario;
 use solvefolio_select as select;
 
-/// What `?` makes of any error here: `OSError` for a file, and otherwise `ValueError`.
+/// What `?` makes of any error here: `OSError` for a file or a program, and otherwise `ValueError`.
 pub struct Error(PyErr);
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -65,6 +68,28 @@ impl From<library::Error> for Error {
             library::Error::Scenario(error) => error.into(),
             library::Error::NoFolder(_) => Self(PyFileNotFoundError::new_err(error.to_string())),
             error => Self(PyOSError::new_err(error.to_string())),
+        }
+    }
+}
+
+impl From<run::Error> for Error {
+    fn from(error: run::Error) -> Self {
+        match error {
+            run::Error::File(error) => error.into(),
+            run::Error::Unusable(_) => Self::value(error),
+            error => Self(PyOSError::new_err(error.to_string())),
+        }
+    }
+}
+
+impl From<JobError> for Error {
+    fn from(error: JobError) -> Self {
+        match error {
+            JobError::Scenario(error) | JobError::Configure(configure::Error::File(error)) => error.into(),
+            JobError::Run(error) | JobError::Configure(configure::Error::Run(error)) => error.into(),
+            JobError::Library(error) => error.into(),
+            JobError::Select(error) => error.into(),
+            error => Self::value(error),
         }
     }
 }

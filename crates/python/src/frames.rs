@@ -1,7 +1,5 @@
 //! Tables and arrays, to and from Python.
 
-use std::path::PathBuf;
-
 use ndarray::ArrayView2;
 use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1};
 use pyo3::prelude::*;
@@ -15,12 +13,9 @@ pub fn matrix<'py>(py: Python<'py>, values: ArrayView2<f64>) -> PyResult<Matrix<
     PyArray1::from_iter(py, values.iter().copied()).reshape([values.nrows(), values.ncols()])
 }
 
-/// A CSV file, or the label, header and columns of a data frame.
+/// The label, header and columns of a data frame.
 #[derive(FromPyObject)]
-pub enum Table {
-    Frame(String, Vec<String>, Vec<Cells>),
-    File(PathBuf),
-}
+pub struct DataFrame(String, Vec<String>, Vec<Cells>);
 
 #[derive(FromPyObject)]
 pub enum Cells {
@@ -41,14 +36,10 @@ impl From<Cells> for Column {
     }
 }
 
-impl Table {
+impl DataFrame {
     /// Frames take the way of files, so that both mean the same.
     pub fn sheet(self) -> Result<Sheet> {
-        Ok(match self {
-            Self::File(path) => Sheet::read(&path)?,
-            Self::Frame(label, header, columns) => {
-                Sheet::of_columns(&label, &header, columns.into_iter().map(Column::from).collect())?
-            }
-        })
+        let Self(label, header, columns) = self;
+        Ok(Sheet::of_columns(&label, &header, columns.into_iter().map(Column::from).collect())?)
     }
 }

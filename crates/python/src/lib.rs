@@ -1,11 +1,14 @@
-//! `solvefolio._core`: the bridge between the Python package and the crates that do the work.
+//! `solvefolio._core`: the bridge between the Python package and the library's jobs.
+//!
+//! Options come as JSON and go through serde, and results go back as the JSON that the command line prints.
 
+mod call;
 mod error;
 mod experiments;
-mod formulas;
 mod frames;
-mod job;
+mod jobs;
 mod model;
+mod options;
 mod outside;
 mod plans;
 mod scenario;
@@ -15,18 +18,22 @@ use pyo3::prelude::*;
 
 #[pymodule]
 mod _core {
+    use std::ffi::OsString;
+
     use pyo3::prelude::*;
+    use solvefolio::jobs::limits::{self, Host};
     use solvefolio_scenario::names;
     use solvefolio_select::SELECTORS;
-    use solvefolio_select::parameters::PARAMETERS;
+    use solvefolio_select::settings::SETTINGS;
 
     #[pymodule_export]
     use crate::{
-        experiments::{compare, evaluate, report, tune},
-        formulas::sat_features,
-        model::{Model, train_and_plan},
+        experiments::{compare, evaluate, report, run_on},
+        jobs::{features, run},
+        model::{PyModel, train_and_plan},
+        options::other_than_data,
         plans::Plans,
-        scenario::Scenario,
+        scenario::PyScenario,
     };
 
     #[pymodule_export]
@@ -35,17 +42,28 @@ mod _core {
 
     #[pyfunction]
     fn selectors() -> Vec<(&'static str, &'static str)> {
-        SELECTORS.iter().map(|entry| (entry.about.name, entry.about.summary)).collect()
+        SELECTORS.iter().map(|selector| (selector.about.name, selector.about.summary)).collect()
     }
 
     #[pyfunction]
     fn settings() -> Vec<(&'static str, &'static str)> {
-        PARAMETERS.iter().map(|parameter| (parameter.name, parameter.help)).collect()
+        SETTINGS.iter().map(|setting| (setting.name, setting.help)).collect()
     }
 
     /// Refuses a parameter that is not `known`, and suggests the nearest.
     #[pyfunction]
     fn check_name(name: &str, known: Vec<String>) -> crate::error::Result<()> {
         Ok(names::position("parameter", name, known.iter().map(String::as_str)).map(drop)?)
+    }
+
+    /// Names the command that stands in for `solvefolio`.
+    #[pyfunction]
+    fn set_host(program: OsString, arguments: Vec<String>) {
+        limits::set_host(Host { program: program.into(), arguments });
+    }
+
+    #[pyfunction]
+    fn exit_as_program(arguments: Vec<OsString>) {
+        solvefolio::exit_as_program(arguments)
     }
 }

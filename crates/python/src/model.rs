@@ -4,30 +4,31 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use pyo3::prelude::*;
-use solvefolio_scenario::{Instances, Objective, files, table};
-use solvefolio_select::{self as select, Selector};
+use solvefolio::jobs::Silent;
+use solvefolio::jobs::predict::{PredictOptions, predict_on};
+use solvefolio::jobs::settings::read_model;
+use solvefolio::jobs::train::{TrainOptions, train_on};
+use solvefolio_scenario::files::Output;
+use solvefolio_scenario::{Instances, Objective, table};
+use solvefolio_select::{Model, Selector};
 
+use crate::call::Call;
 use crate::error::Result;
-use crate::frames::Table;
-use crate::job::Job;
+use crate::frames::DataFrame;
+use crate::options::parse;
 use crate::plans::Plans;
-use crate::scenario::Scenario;
+use crate::scenario::PyScenario;
 use crate::spec::Spec;
 
 /// What the binary's model files hold.
-#[pyclass(frozen, module = "solvefolio._core")]
-pub struct Model(Arc<select::Model>);
-
-fn instances(features: Table) -> Result<Instances> {
-    let scenario = table::features_only(&features.sheet()?)?;
-    Ok(Instances::new(&scenario.instances, &scenario.features))
-}
+#[pyclass(frozen, name = "Model", module = "solvefolio._core")]
+pub struct PyModel(Arc<Model>);
 
 #[pymethods]
-impl Model {
+impl PyModel {
     #[new]
     fn from_bytes(py: Python, bytes: &[u8]) -> Result<Self> {
-        Ok(Self(Arc::new(py.detach(|| select::Model::from_bytes(bytes))?)))
+        Ok(Self(Arc::new(py.detach(|| Model::from_bytes(bytes))?)))
     }
 
     fn __getnewargs__(&self, py: Python) -> Result<(Vec<u8>,)> {
@@ -35,26 +36,38 @@ impl Model {
     }
 
     #[staticmethod]
-    fn train(py: Python, scenario: &Scenario, spec: Spec, seed: u64, threads: Option<usize>) -> Result<Self> {
-        let data = scenario.data.clone();
-        Job::run(py, threads, move |_| {
-            Ok(Self(Arc::new(select::Model::train(&data, &spec.built_in()?, seed)?)))
+    fn train(
+        py: Python,
+        scenario: PyScenario,
+        spec: Spec,
+        seed: u64,
+        threads: Option<usize>,
+    ) -> Result<Self> {
+        spec.check_built_in()?;
+        let mut options = TrainOptions { seed, ..Default::default() };
+        spec.apply_to(&mut options.selector);
+        Call::run(py, threads, move |call| {
+            Ok(Self(Arc::new(train_on(&scenario.data, &options, call)?.model)))
         })
     }
 
     #[staticmethod]
     fn load(py: Python, path: PathBuf) -> Result<Self> {
-        Self::from_bytes(py, &py.detach(|| files::read_bytes(&path, select::Model::SIZE_LIMIT))?)
+        Ok(Self(Arc::new(py.detach(|| read_model(&path, &Silent))?)))
     }
 
     fn save(&self, py: Python, path: PathBuf) -> Result<()> {
-        let (bytes,) = self.__getnewargs__(py)?;
-        Ok(py.detach(|| files::Output::replacing(path).write_all(bytes))?)
+        py.detach(|| Ok(Output::replacing(&path).write_all(self.0.to_bytes()?)?))
     }
 
     #[getter]
     fn algorithms(&self) -> Vec<String> {
         self.0.algorithms.clone()
+    }
+
+    #[getter]
+    fn features(&self) -> Vec<&str> {
+        self.0.schema.features.iter().map(|feature| feature.name.as_str()).collect()
     }
 
     /// The parameters of the estimator that would train it, as JSON.
@@ -70,17 +83,13 @@ impl Model {
         Ok(serde_json::to_string(&parameters)?)
     }
 
-    fn plan(&self, py: Python, features: Table, threads: Option<usize>) -> Result<Plans> {
+    fn plan(&self, py: Python, features: DataFrame, keywords: &str, threads: Option<usize>) -> Result<Plans> {
         let model = self.0.clone();
-        Job::run(py, threads, move |_| {
-            let instances = model.conform(&instances(features)?)?;
-            let plans = model.plan(&instances, &model.resources())?;
-            Ok(Plans {
-                instances,
-                algorithms: model.algorithms.clone(),
-                cutoff: model.objective.cutoff(),
-                plans,
-            })
+        let mut options: PredictOptions = parse(keywords)?;
+        Call::run(py, threads, move |call| {
+            let sheet = features.sheet()?;
+            options.features = sheet.path().into();
+            Ok(Plans(predict_on(&model, table::features_only(&sheet)?, &options, call)?))
         })
     }
 }
@@ -89,20 +98,23 @@ impl Model {
 #[pyfunction]
 pub fn train_and_plan(
     py: Python,
-    scenario: &Scenario,
+    scenario: PyScenario,
     spec: Spec,
-    features: Option<Table>,
+    features: Option<DataFrame>,
     seed: u64,
     threads: Option<usize>,
 ) -> Result<Plans> {
-    let data = scenario.data.clone();
-    Job::run(py, threads, move |job| {
-        let steps = spec.steps(&data)?;
+    let data = scenario.data;
+    Call::run(py, threads, move |call| {
         let instances = match features {
-            Some(features) => instances(features)?.conform(&data.instances.schema, &steps)?,
+            Some(features) => {
+                let given = table::features_only(&features.sheet()?)?;
+                Instances::new(&given.instances, &given.features)
+                    .conform(&data.instances.schema, &spec.config.steps_in(&data.instances.schema)?)?
+            }
             None => data.instances.subset(&[]),
         };
-        let policy = spec.fit(job, &data, &instances, seed)?;
+        let policy = spec.fit(call, &data, &instances, seed)?;
         let plan = |row| instances.plan(row, &*policy, data.resources(spec.config.cores()));
         let plans = (0..instances.len()).map(plan).collect();
         Ok(Plans::new(&data, instances, plans))

@@ -15,8 +15,8 @@ use solvefolio_learn::{Inputs, Learner, Point, Predict, Predictor, Task, TaskKin
 use solvefolio_scenario::{Dataset, Decision, Instances, Observation, Policy, Schedule, Slot, names};
 use solvefolio_select::Error;
 
+use crate::call::Call;
 use crate::frames::{matrix, numbers};
-use crate::job::Job;
 
 /// Feature values in a form that can be looked up.
 fn key<'a>(values: impl IntoIterator<Item = &'a f64>) -> Vec<u64> {
@@ -33,18 +33,18 @@ pub struct Answers {
 impl Answers {
     /// Has the function `fit` learn from `train` and answer for `upcoming`.
     pub fn new(
-        job: &Job,
+        call: &Call,
         fit: &Py<PyAny>,
         steps: Vec<usize>,
         train: &Dataset,
         upcoming: &Instances,
     ) -> Result<Self, Error> {
         let columns = train.instances.schema.provided_by(&steps);
-        let (seen, unseen) =
-            (train.instances.values.select(Axis(1), &columns), upcoming.values.select(Axis(1), &columns));
+        let seen = train.instances.values.select(Axis(1), &columns);
+        let unseen = upcoming.values.select(Axis(1), &columns);
         let features: Vec<_> =
             columns.iter().map(|&column| &train.instances.schema.features[column].name).collect();
-        let answers = job.call(|py| {
+        let answers = call.in_python(|py| {
             let seen = (matrix(py, seen.view())?, &train.instances.names, &features);
             let losses = (matrix(py, train.loss.view())?, &train.instances.names, &train.algorithms);
             let unseen = (matrix(py, unseen.view())?, &upcoming.names, &features);
@@ -79,21 +79,22 @@ impl Policy for Answers {
 
 /// Fits models through the function `fit`.
 pub struct OutsideLearner {
-    pub job: Job,
+    pub call: Call,
     pub fit: Arc<Py<PyAny>>,
     pub upcoming: Array2<f64>,
 }
 
 impl Learner for OutsideLearner {
     fn fit(&self, inputs: &Inputs, task: Task, seed: u64) -> Result<Predictor, solvefolio_learn::Error> {
-        let predict = self.job.call(|py| {
-            let (x, y) = (matrix(py, inputs.imputed())?, matrix(py, task.targets)?);
+        let predict = self.call.in_python(|py| {
+            let x = matrix(py, inputs.imputed())?;
+            let y = matrix(py, task.targets)?;
             let weights = task.weights.map(|weights| PyArray1::from_slice(py, weights));
             self.fit.call1(py, (task.kind == TaskKind::Classification, x, y, weights, seed))
         });
         let predict = predict.ok_or_else(|| solvefolio_learn::Error::fit("interrupted"))?;
-        let (job, outputs) = (self.job.clone(), task.targets.ncols());
-        let mut model = OutsideModel { job, predict, outputs, answers: HashMap::new() };
+        let outputs = task.targets.ncols();
+        let mut model = OutsideModel { call: self.call.clone(), predict, outputs, answers: HashMap::new() };
         // A model on derived inputs, such as principal components, finds no use for these answers.
         if inputs.encoder().columns().iter().all(|&column| column < self.upcoming.ncols()) {
             let encode = |row| inputs.encoder().encode(&self.upcoming.row(row).to_vec());
@@ -107,21 +108,21 @@ impl Learner for OutsideLearner {
 
 #[derive(Debug)]
 struct OutsideModel {
-    job: Job,
+    call: Call,
     predict: Py<PyAny>,
     outputs: usize,
     answers: HashMap<Vec<u64>, Vec<f64>>,
 }
 
 impl OutsideModel {
-    /// Zeros once the job has failed, when no one looks at the result.
+    /// Zeros once the call has failed, when no one looks at the result.
     fn ask(&self, points: &[Point]) -> Vec<Vec<f64>> {
         let Some(width) = points.first().map(|point| point.imputed().len()) else { return Vec::new() };
         let values: Vec<_> = points.iter().flat_map(Point::imputed).copied().collect();
         let rows = ArrayView2::from_shape((points.len(), width), &values).expect("points are equally wide");
         let count = points.len() * self.outputs;
         let predictions =
-            self.job.call(|py| match numbers(&self.predict.bind(py).call1((matrix(py, rows)?,))?)? {
+            self.call.in_python(|py| match numbers(&self.predict.bind(py).call1((matrix(py, rows)?,))?)? {
                 predictions if predictions.len() == count => Ok(predictions),
                 predictions => {
                     Err(PyValueError::new_err(format!("{} predictions, not {count}", predictions.len())))

@@ -1,97 +1,78 @@
 //! Scenarios, from folders and tables.
 
-use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use ndarray::Array2;
 use pyo3::prelude::*;
-use solvefolio_scenario::table::{self, Goal, Loaded, Tables};
-use solvefolio_scenario::{self as scenario, Dataset, Scoring};
+use solvefolio::jobs::check::CheckOptions;
+use solvefolio::jobs::source::Source;
+use solvefolio_scenario::{Dataset, Scenario, Scoring};
 
+use crate::call::Call;
 use crate::error::{Error, Result};
-use crate::frames::{Matrix, Table, matrix};
-use crate::job::Job;
+use crate::frames::{DataFrame, Matrix, matrix};
+use crate::options::parse;
 
 /// Values, with the names of their rows and columns.
-type Frame<'py> = (Matrix<'py>, Vec<String>, Vec<String>);
+type Labelled<'py> = (Matrix<'py>, Vec<String>, Vec<String>);
 
 /// A scenario as it was recorded, and as it is scored.
-#[pyclass(frozen, module = "solvefolio._core")]
-pub struct Scenario {
-    pub recorded: Arc<scenario::Scenario>,
-    pub scoring: Scoring,
+#[derive(Clone)]
+#[pyclass(frozen, from_py_object, name = "Scenario", module = "solvefolio._core")]
+pub struct PyScenario {
+    /// Where it came from, without the tables in memory.
+    pub source: Source,
     pub data: Arc<Dataset>,
-    #[pyo3(get)]
-    warnings: Vec<String>,
+    /// It is the larger part, and most jobs do without it.
+    recorded: Option<Arc<Scenario>>,
 }
 
-impl Scenario {
-    fn new(Loaded { scenario, warnings, .. }: Loaded, scoring: Scoring) -> Result<Self> {
-        let data = Arc::new(Dataset::new(&scenario, &scoring)?);
-        let warnings = warnings.iter().map(ToString::to_string).collect();
-        Ok(Self { recorded: Arc::new(scenario), scoring, data, warnings })
+impl PyScenario {
+    pub fn recorded(&self) -> Result<Arc<Scenario>> {
+        self.recorded.clone().ok_or_else(|| Error::value("the records of this scenario were not kept"))
     }
 
-    fn frame<'py>(
+    fn labelled<'py>(
         &self,
         py: Python<'py>,
         values: &Array2<f64>,
         columns: Vec<String>,
-    ) -> PyResult<Frame<'py>> {
+    ) -> PyResult<Labelled<'py>> {
         Ok((matrix(py, values.view())?, self.data.instances.names.clone(), columns))
     }
 }
 
 #[pymethods]
-impl Scenario {
-    #[staticmethod]
-    fn load(py: Python, source: PathBuf, scoring: (Option<String>, f64)) -> Result<Self> {
-        let (measure, penalty) = scoring;
-        Job::run(py, None, move |_| Self::new(solvefolio::load(source)?, Scoring { measure, penalty }))
+impl PyScenario {
+    /// Reads what `keywords` name. In them, the label of one of the `frames` stands for that.
+    #[new]
+    fn new(
+        py: Python,
+        keywords: &str,
+        frames: Vec<DataFrame>,
+        seed: u64,
+        threads: Option<usize>,
+    ) -> Result<Self> {
+        let CheckOptions { mut source } = parse(keywords)?;
+        Call::run(py, threads, move |call| {
+            source.sheets = frames.into_iter().map(DataFrame::sheet).collect::<Result<_>>()?;
+            let recorded = source.scenario(seed, call)?;
+            source.sheets.clear();
+            let data = Arc::new(Dataset::new(&recorded, &source.scoring())?);
+            Ok(Self { source, data, recorded: Some(Arc::new(recorded)) })
+        })
     }
 
-    #[staticmethod]
-    fn from_tables(
-        py: Python,
-        mut tables: HashMap<String, Table>,
-        cutoff: Option<f64>,
-        maximize: Option<bool>,
-        scoring: (Option<String>, f64),
-        seed: u64,
-    ) -> Result<Self> {
-        let _ = seed;
-        let (measure, penalty) = scoring;
-        let goal = match (cutoff, maximize) {
-            (Some(cutoff), None | Some(false)) => Goal::Runtime(cutoff),
-            (None, Some(true)) => Goal::Maximize,
-            (None, Some(false)) => Goal::Minimize,
-            _ => {
-                return Err(Error::value(
-                    "give either cutoff for runtimes, or maximize=True or False for scores",
-                ));
-            }
-        };
-        Job::run(py, None, move |_| {
-            let mut sheet = |label: &str| tables.remove(label).map(Table::sheet).transpose();
-            let performance =
-                sheet("performance")?.ok_or_else(|| Error::value("a table of runs is needed"))?;
-            let (features, feature_costs) = (sheet("features")?, sheet("feature_costs")?);
-            let mut loaded = Tables { performance, goal, measure, features, feature_costs }.join()?;
-            let (folds, groups) = (sheet("folds")?, sheet("groups")?);
-            loaded.warnings.extend(table::assign_folds(
-                &mut loaded.scenario,
-                folds.as_ref(),
-                groups.as_ref(),
-            )?);
-            Self::new(loaded, Scoring { measure: None, penalty })
-        })
+    fn without_records(&self) -> Self {
+        Self { recorded: None, ..self.clone() }
     }
 
     fn save(&self, py: Python, folder: PathBuf, to: &str) -> Result<()> {
         let format =
             to.parse().map_err(|_| Error::value(format!("to must be 'aslib' or 'csv', not '{to}'")))?;
-        Ok(py.detach(|| solvefolio::save(&self.recorded, folder, format))?)
+        let recorded = self.recorded()?;
+        Ok(py.detach(|| solvefolio::save(&recorded, folder, format))?)
     }
 
     #[getter]
@@ -106,20 +87,21 @@ impl Scenario {
 
     #[getter(scoring)]
     fn measure_and_penalty(&self) -> (Option<String>, f64) {
-        (self.scoring.measure.clone(), self.scoring.penalty)
+        let Scoring { measure, penalty } = self.source.scoring();
+        (measure, penalty)
     }
 
-    fn losses<'py>(&self, py: Python<'py>) -> PyResult<Frame<'py>> {
-        self.frame(py, &self.data.loss, self.data.algorithms.clone())
+    fn losses<'py>(&self, py: Python<'py>) -> PyResult<Labelled<'py>> {
+        self.labelled(py, &self.data.loss, self.data.algorithms.clone())
     }
 
-    fn features<'py>(&self, py: Python<'py>) -> PyResult<Frame<'py>> {
+    fn features<'py>(&self, py: Python<'py>) -> PyResult<Labelled<'py>> {
         let names = self.data.instances.schema.features.iter().map(|feature| feature.name.clone());
-        self.frame(py, &self.data.instances.values, names.collect())
+        self.labelled(py, &self.data.instances.values, names.collect())
     }
 
-    fn feature_costs<'py>(&self, py: Python<'py>) -> PyResult<Frame<'py>> {
+    fn feature_costs<'py>(&self, py: Python<'py>) -> PyResult<Labelled<'py>> {
         let names = self.data.instances.schema.steps.iter().map(|step| step.name.clone());
-        self.frame(py, &self.data.instances.costs, names.collect())
+        self.labelled(py, &self.data.instances.costs, names.collect())
     }
 }

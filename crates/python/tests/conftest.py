@@ -43,13 +43,16 @@ def folder(scenario, tmp_path):
 
 
 @pytest.fixture
-def binary():
-    """Calls the `solvefolio` binary with `--json`."""
-    path = os.environ.get("SOLVEFOLIO_BINARY", Path(__file__).parents[3] / "target/release/solvefolio")
+def program():
+    """The path of the `solvefolio` binary."""
+    return Path(os.environ.get("SOLVEFOLIO_BINARY", Path(__file__).parents[3] / "target/release/solvefolio"))
+
+
+@pytest.fixture
+def binary(program):
+    """Calls the binary with `--json`."""
 
     def call(*arguments):
-        return json.loads(
-            subprocess.run([path, *map(str, arguments), "--json"], stdout=subprocess.PIPE, check=True).stdout
-        )
+        return json.loads(subprocess.check_output([program, *map(str, arguments), "--json"]))
 
     return call

@@ -90,3 +90,16 @@ def test_a_subclass_is_asked_itself(scenario):
             return ["slow"] * len(X)
 
     assert evaluate(scenario, Stubborn("single-best", cutoff=100)).score == 90
+
+
+def test_a_test_scenario_is_planned_even_where_it_repeats_names(runtimes, features):
+    class BySize:
+        def fit(self, features, losses):
+            pass
+
+        def predict(self, features):
+            return ["small" if size < 0.5 else "large" for size in features["size"]]
+
+    mirrored = features.assign(size=1 - features["size"])
+    result = evaluate(Scenario(runtimes, mirrored, cutoff=100), BySize(), test=Scenario(runtimes, features, cutoff=100))
+    assert result.score == pytest.approx(result.vbs)

@@ -6,7 +6,7 @@ use solvefolio_learn::ModelKind;
 use solvefolio_scenario::*;
 use strum::VariantArray;
 
-use crate::{BuiltinSelector, Config, Error, Evaluation, Model, SELECTORS, compare, cross_validate, quietly};
+use crate::{BuiltinSelector, Config, Error, Evaluation, Model, SELECTORS, cross_validate, quietly};
 
 const CUTOFF: f64 = 100.0;
 
@@ -283,18 +283,6 @@ fn explanations_name_like_instances_and_flag_strange_ones() {
     assert!(known.chance.unwrap() > 0.8 && !known.unfamiliar && strange.unfamiliar);
     assert_eq!((known.algorithms[0].algorithm.as_str(), known.similar[0].instance.as_str()), ("b", "i0001"));
     assert!(known.algorithms[0].high.unwrap() < 15.0 && known.algorithms[3].median.is_none());
-}
-
-#[test]
-fn comparison_intervals_separate_good_from_bad_and_are_paired() {
-    let data = dataset(120);
-    let [good, bad] = ["default", "single-best"].map(|name| evaluate(&data, &Config::named(name)).losses);
-    let comparison = compare(&[(&data, vec![("bad", &bad), ("good", &good), ("twin", &good)])], 1);
-    let [bad, good, twin] = &comparison.scenarios[0].selectors[..] else { panic!("three selectors") };
-    let gap = good.gap.unwrap();
-    assert!(gap.low < gap.value && gap.value < gap.high && bad.against_best.unwrap().high < 0.0);
-    assert_eq!(twin.against_best.map(|difference| (difference.low, difference.high)), Some((0.0, 0.0)));
-    assert_eq!(comparison.mean[1].gap, good.gap);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 //!
 //! A [`Scenario`] holds runs and features as they were recorded; [`load`] reads one from a folder, and
 //! [`table`] from CSV. A [`Dataset`] is its scored form, which selectors learn from.
+//! Each command of the program is a function in [`jobs`].
 //!
 //! # Evaluating a selector
 //!
@@ -72,7 +73,10 @@ pub use solvefolio_scenario::{
     Dataset, Decision, Folds, Instances, Losses, Objective, Observation, Plan, Policy, Scenario, Scores,
     Scoring, Slot, Step, table,
 };
-pub use solvefolio_select::{Config, Error, Evaluation, Model, Selector, compare, cross_validate, quietly};
+pub use solvefolio_select::experiment::{Comparison, Contender, Experiment, Protocol, compare};
+pub use solvefolio_select::{
+    CheckedConfig, Config, Error, Evaluation, Model, Selector, cross_validate, quietly,
+};
 
 pub use self::folder::{Format, load, load_folder, save};
 #[cfg(feature = "cli")]

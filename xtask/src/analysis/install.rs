@@ -55,8 +55,18 @@ fn cargo_install(scratch: &Path, arguments: &[String]) -> Result<f64> {
     let mut install = cargo();
     install.current_dir(scratch).env("CARGO_TARGET_DIR", target());
     run(install.args(["install", "--quiet", "--root", "."]).args(arguments))?;
-    timed(installed(scratch, "bin/solvefolio").args(["report", "demo"]))?;
-    let (result, _) = timed(installed(scratch, "bin/solvefolio").args(["evaluate", "demo", "--json"]))?;
+    try_program(scratch, "bin/solvefolio")
+}
+
+/// Writes a report, runs a built-in solver as a child process, and gives the score of the main job.
+fn try_program(scratch: &Path, program: &str) -> Result<f64> {
+    timed(installed(scratch, program).args(["report", "demo"]))?;
+    std::fs::write(scratch.join("formula.cnf"), "p cnf 1 1\n1 0\n")?;
+    std::fs::write(scratch.join("own.toml"), "[solvers.builtin-cadical]\n[features]\nsteps = ['bytes']\n")?;
+    timed(installed(scratch, program).args(["collect", "own.toml", "formula.cnf", "-o", "collected"]))?;
+    let runs = std::fs::read_to_string(scratch.join("collected/algorithm_runs.arff"))?;
+    ensure!(runs.trim_end().ends_with(",ok"), "the built-in solver failed:\n{runs}");
+    let (result, _) = timed(installed(scratch, program).args(["evaluate", "demo", "--json"]))?;
     let result: serde_json::Value = serde_json::from_str(&result)?;
     result["score"].as_f64().context("no score")
 }
@@ -98,5 +108,10 @@ fn cargo_from_packages(scratch: &Path) -> Result<f64> {
 fn pip(scratch: &Path, requirement: &std::ffi::OsStr) -> Result<f64> {
     run(Command::new("python3").args(["-m", "venv"]).arg(scratch.join("venv")))?;
     run(installed(scratch, "venv/bin/pip").args(["install", "--quiet"]).arg(requirement))?;
-    Ok(timed(installed(scratch, "venv/bin/python").args(["-c", PYTHON_JOB]))?.0.trim().parse()?)
+    let score = timed(installed(scratch, "venv/bin/python").args(["-c", PYTHON_JOB]))?.0.trim().parse()?;
+    ensure!(
+        try_program(scratch, "venv/bin/solvefolio")? == score,
+        "the command scores otherwise than the package"
+    );
+    Ok(score)
 }

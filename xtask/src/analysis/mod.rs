@@ -1,5 +1,6 @@
 //! Tasks on tables, reports and packages.
 
+mod bare;
 mod install;
 mod overhead;
 pub mod python;
@@ -12,6 +13,8 @@ pub enum Task {
     TestPython,
     /// Install the last commit in each of four ways outside the checkout, and run the main job
     InstallCheck,
+    /// Check that without default features the library needs no C compiler and nothing of Unix
+    BareCheck,
     /// Time a report against the evaluations in it
     BenchReport(overhead::Options),
     /// Time an evaluation through Python against the binary
@@ -23,6 +26,7 @@ impl Task {
         match self {
             Self::TestPython => test_python(),
             Self::InstallCheck => install::check(),
+            Self::BareCheck => bare::check(),
             Self::BenchReport(options) => overhead::report(&options),
             Self::BenchPython(options) => overhead::python(&options),
         }

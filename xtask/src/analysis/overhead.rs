@@ -16,7 +16,7 @@ print(solvefolio.evaluate(sys.argv[1], sys.argv[2]).score, time.perf_counter() -
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// A scenario in ../shared/aslib
+    /// A scenario in ../shared/aslib, or the absolute path of any
     #[arg(long, default_value = "SAT12-ALL")]
     scenario: String,
     /// The two sides run in turn this often, and the fastest run of each counts
@@ -46,7 +46,7 @@ pub fn report(options: &Options) -> Result<()> {
         let call = |command: &str| {
             let mut call = Command::new(&binary);
             call.current_dir(scratch.path()).arg(command).arg(options.folder());
-            timed(call.args(["--selectors", selectors])).map(|(_, seconds)| seconds)
+            timed(call.args(["--selectors", selectors, "--seeds", "3"])).map(|(_, seconds)| seconds)
         };
         let [evaluations, report] = options.fastest(|| Ok([call("compare")?, call("report")?]))?;
         let figures = [evaluations, report, report / evaluations, page.metadata()?.len() as f64 / 1e6];

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::support::{binary, python_with, root, run};
+use crate::support::{binary, cargo, python_with, root, run};
 
 /// Runs a module of `python` in the checkout.
 pub fn module(python: &Path, name: &str) -> Command {
@@ -32,6 +32,7 @@ pub fn with_package(others: &[&str]) -> Result<PathBuf> {
 /// Runs the package's tests, ruff on all Python in the checkout, and mypy on the package.
 pub fn test() -> Result<()> {
     let python = with_package(&["mypy", "pandas-stubs", "pytest", "ruff", "scikit-learn"])?;
+    run(cargo().args(["build", "--quiet", "--release", "--example", "every_job"]))?;
     run(module(&python, "pytest").arg("--quiet").env("SOLVEFOLIO_BINARY", binary()?))?;
     run(module(&python, "ruff").arg("check"))?;
     run(module(&python, "ruff").args(["format", "--check", "--exclude", "*.md"]))?;

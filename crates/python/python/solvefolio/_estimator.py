@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import json
 import os
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 
 from . import _core
-from ._frames import FilePath, as_frame, plan_steps, to_core
-from ._outside import Array, Learner, Spec, encode
+from ._frames import as_frame, plan_steps, to_core
+from ._keywords import FilePath, Result, encode
+from ._outside import Array, Learner, Spec, encode_settings
 from ._registry import SETTINGS, keywords
 from ._scenario import Scenario
 
@@ -75,18 +76,38 @@ class Selector:
             _core.train_and_plan(scenario._native, spec, None, self.seed, self.threads)
             self._trained = scenario, spec, self.seed
         self.algorithms_ = list(scenario.losses.columns)
+        # A scenario sorts its features by name, so it does not tell what the columns of an array are.
         self._columns = None if isinstance(X, Scenario) else pd.DataFrame(X).columns
+        self._note_features(scenario.features.columns if self._columns is None else self._columns)
         return self
+
+    def _note_features(self, columns: pd.Index[Any]) -> None:
+        self.n_features_in_ = len(columns)
+        vars(self).pop("feature_names_in_", None)
+        if all(isinstance(name, str) for name in columns):
+            self.feature_names_in_ = columns.to_numpy(dtype=object)
 
     def predict(self, X: Any) -> Array:
         """For each row of features, the name of the algorithm that its plan gives most of the time."""
         return np.array(self._plans(X).choices(), dtype=object)
 
-    def plan(self, X: Any) -> pd.DataFrame:
-        """The whole plan of each row of features, with a row per step."""
-        steps = plan_steps(self._plans(X))
+    def plan(self, X: Any, *, cores: int | None = None, timeout: float | None = None) -> pd.DataFrame:
+        """The whole plan of each row of features, with a row per step.
+
+        It is for the `cores` and the time limit of training, unless others are given.
+        """
+        steps = plan_steps(self._plans(X, cores=cores, timeout=timeout))
         rows = [int(name.removeprefix(_ROW)) for name in steps["instance"]]
         return steps.assign(instance=pd.DataFrame(X).index[rows])
+
+    def explain(self, X: Any, *, cores: int | None = None, timeout: float | None = None) -> list[Result]:
+        """For each row of features, what `solvefolio predict --explain --json` prints.
+
+        That is the plan, its chance of success, each algorithm's range and the most similar instances.
+        """
+        predictions = json.loads(self._plans(X, explain=True, cores=cores, timeout=timeout).json())
+        names = pd.DataFrame(X).index
+        return [prediction | {"instance": name} for prediction, name in zip(predictions, names, strict=True)]
 
     def score(self, X: Any, y: Any) -> float:
         """The mean loss of the plans for `X` under the performance `y`, negated so that more is better."""
@@ -109,15 +130,20 @@ class Selector:
         """Reads a model file from `save` or from `solvefolio train`."""
         model = _core.Model.load(os.fspath(path))
         selector = cls(**keywords(json.loads(model.parameters)))
-        selector._trained, selector._columns, selector.algorithms_ = model, None, model.algorithms
+        selector._trained = model
+        selector._columns = None
+        selector.algorithms_ = model.algorithms
+        selector._note_features(pd.Index(model.features))
         return selector
 
     def _spec(self, *, remember: bool = False) -> Spec:
         settings = {name: getattr(self, name) for name in ["selector", *SETTINGS]}
         if self.model is None or isinstance(self.model, str):
-            return Spec(self.selector, encode(settings))
+            return Spec(self.selector, encode_settings(settings))
         name = f"{self.selector} ({type(self.model).__name__})"
-        return Spec(name, encode(settings | {"model": None}), learner=Learner(self.model, remember=remember))
+        return Spec(
+            name, encode_settings(settings | {"model": None}), learner=Learner(self.model, remember=remember)
+        )
 
     def _scenario(self, features: pd.DataFrame | None, performance: pd.DataFrame) -> Scenario:
         return Scenario(
@@ -126,16 +152,23 @@ class Selector:
 
     def _fitted(self) -> _core.Model | tuple[Scenario, Spec, int]:
         if not self.__sklearn_is_fitted__():
-            raise ValueError("this Selector is not fitted yet; call fit first")
+            raise _not_fitted("this Selector is not fitted yet; call fit first")
         return self._trained
 
-    def _plans(self, X: Any) -> _core.Plans:
-        trained, features = self._fitted(), as_frame(X, "X")
+    def _plans(self, X: Any, **options: Any) -> _core.Plans:
+        trained = self._fitted()
+        features = as_frame(X, "X")
         if not isinstance(X, pd.DataFrame) and self._columns is not None:
+            if features.shape[1] != len(self._columns):
+                raise ValueError(
+                    f"X has {features.shape[1]} features, but Selector is expecting {len(self._columns)}"
+                )
             features = features.set_axis(self._columns, axis="columns")
         table = to_core(_numbered(features), "X")
         if isinstance(trained, _core.Model):
-            return trained.plan(table, self.threads)
+            return trained.plan(table, encode(options), self.threads)
+        if given := [name for name, value in options.items() if value is not None]:
+            raise ValueError(f"{given[0]} is not for a selector with a scikit-learn model")
         scenario, spec, seed = trained
         return _core.train_and_plan(scenario._native, spec, table, seed, self.threads)
 
@@ -166,14 +199,35 @@ def _numbered(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.set_axis([f"{_ROW}{row:09}" for row in range(len(frame))])
 
 
+def _not_fitted(message: str) -> ValueError:
+    try:
+        from sklearn.exceptions import NotFittedError  # noqa: PLC0415 (scikit-learn is optional)
+    except ImportError:
+        return ValueError(message)
+    return cast(ValueError, NotFittedError(message))
+
+
+def _has_names(frame: pd.DataFrame) -> bool:
+    return pd.api.types.is_string_dtype(frame.index) and frame.index.is_unique
+
+
 def _aligned(X: Any, y: Any) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Two frames are joined on an index of names; otherwise rows belong together by their place."""
-    features, performance = as_frame(X, "X"), as_frame(y, "y")
-    frames = [
-        isinstance(table, pd.DataFrame) and pd.api.types.is_string_dtype(table.index) for table in (X, y)
-    ]
-    if all(frames) and features.index.is_unique and performance.index.is_unique:
+    """Two frames are joined on an index of names. Other rows pair by position, unless that is in doubt."""
+    features = as_frame(X, "X")
+    performance = as_frame(y, "y")
+    if _has_names(features) and _has_names(performance):
         return features, performance
     if len(features) != len(performance):
         raise ValueError(f"X has {len(features)} rows, but y has {len(performance)}")
+    if _has_names(performance):
+        raise ValueError(
+            "y names its instances but X does not, so their rows may not match; in a Pipeline, keep the "
+            'names with set_output(transform="pandas"), or pass y.to_numpy() to pair the rows by position'
+        )
+    are_frames = isinstance(X, pd.DataFrame) and isinstance(y, pd.DataFrame)
+    if are_frames and not features.index.equals(performance.index) and set(X.index) == set(y.index):
+        raise ValueError(
+            "X and y have the same index in different orders; pass y.loc[X.index] to pair the rows by it, "
+            "or y.to_numpy() to pair them by position"
+        )
     return _numbered(features), _numbered(performance)

@@ -3,36 +3,38 @@
 from __future__ import annotations
 
 import io
-import os
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
+from ._keywords import FilePath
+
 if TYPE_CHECKING:
     from . import _core
 
-FilePath: TypeAlias = str | os.PathLike[str]
 Table: TypeAlias = "pd.DataFrame | pd.Series[Any] | np.ndarray[Any, Any] | FilePath"
 
 
 def as_frame(values: Any, label: str) -> pd.DataFrame:
     if np.ndim(values) != 2:
         raise ValueError(f"{label} must have two dimensions, with a row per instance")
-    return pd.DataFrame(values)
+    return values if isinstance(values, pd.DataFrame) else pd.DataFrame(values)
 
 
-def to_core(table: Table, label: str) -> _core.Table:
-    """A path as it is; anything else as its columns, the first of which is its index."""
-    if isinstance(table, str | os.PathLike):
-        return os.fspath(table)
+def to_core(table: Any, label: str) -> _core.DataFrame:
+    """Its columns, the first of which is its index."""
     frame = pd.DataFrame(table)
     if isinstance(frame.index, pd.MultiIndex):
         frame = frame.reset_index()
     # Mere row numbers give way to a column that names the instances.
     is_numbered = frame.index.name is None and pd.api.types.is_integer_dtype(frame.index)
     header = ["" if is_numbered else "instance_id", *map(str, frame.columns)]
-    return label, header, [list(map(str, frame.index)), *(_cells(column) for _, column in frame.items())]
+    columns = [list(map(str, frame.index)), *(_cells(column) for _, column in frame.items())]
+    if extractor := getattr(table, "attrs", {}).get("extractor"):
+        header.append("extractor")
+        columns.append([extractor] * len(frame))
+    return label, header, columns
 
 
 def _cells(column: pd.Series[Any]) -> _core.Column:
@@ -43,13 +45,13 @@ def _cells(column: pd.Series[Any]) -> _core.Column:
     return ["" if missing else str(cell) for cell, missing in zip(column, column.isna(), strict=True)]
 
 
-def from_core(frame: _core.Frame) -> pd.DataFrame:
+def from_core(frame: _core.Labelled) -> pd.DataFrame:
     values, instances, columns = frame
     return pd.DataFrame(values, index=pd.Index(instances, name="instance"), columns=columns)
 
 
 def plan_steps(plans: _core.Plans) -> pd.DataFrame:
     """A row per step: instance, action, name, budget and, with several cores, core."""
-    steps = pd.read_csv(io.StringIO(plans.csv()), dtype=str, keep_default_na=False)
+    steps = pd.read_csv(io.BytesIO(plans.csv()), dtype=str, keep_default_na=False)
     steps["budget"] = [float(seconds or "nan") for seconds in steps["budget"]]
     return steps.astype({"core": int}) if "core" in steps else steps

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import copy
 import inspect
-import json
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
@@ -13,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from ._frames import from_core
+from ._keywords import encode
 
 if TYPE_CHECKING:
     from . import _core
@@ -38,20 +38,20 @@ class Spec:
     name: str
     settings: str
     learner: Learner | None = None
-    selector: Callable[[_core.Frame, _core.Frame, _core.Frame], list[Schedule]] | None = None
+    selector: Callable[[_core.Labelled, _core.Labelled, _core.Labelled], list[Schedule]] | None = None
 
 
-def encode(settings: Mapping[str, Any]) -> str:
-    given = {name.replace("_", "-"): value for name, value in settings.items() if value is not None}
-    # Grid searches hand out numpy's numbers.
-    return json.dumps(given, default=lambda value: value.tolist())
+def encode_settings(settings: Mapping[str, Any]) -> str:
+    return encode({name.replace("_", "-"): value for name, value in settings.items()})
 
 
 def python_spec(selector: PythonSelector) -> Spec:
     if isinstance(selector, type) or not (hasattr(selector, "fit") and hasattr(selector, "predict")):
         raise TypeError(f"a selector is a name, or an object with fit and predict, not {selector!r}")
 
-    def fit_and_predict(seen: _core.Frame, losses: _core.Frame, unseen: _core.Frame) -> list[Schedule]:
+    def fit_and_predict(
+        seen: _core.Labelled, losses: _core.Labelled, unseen: _core.Labelled
+    ) -> list[Schedule]:
         # A copy for each fold, so that nothing learned from one fold's instances plans them in another.
         own = copy.deepcopy(selector)
         own.fit(from_core(seen), from_core(losses))

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 import tempfile
-import warnings
 from pathlib import Path
 from typing import Any, Literal
 
 import pandas as pd
 
 from . import _core
-from ._frames import FilePath, Table, from_core, to_core
+from ._frames import Table, from_core, to_core
+from ._keywords import FilePath, encode
 
 
 class Scenario:
@@ -19,7 +19,9 @@ class Scenario:
 
     `performance` has a column per algorithm or a row per run. Say what its numbers are: runtimes with a
     `cutoff`, or else scores to `maximize` (True) or to minimise (False). An unsolved instance costs `penalty`
-    times the cutoff. `groups` names families of instances that must stay in one fold; `seed` places them.
+    times the cutoff. `groups` names families of instances that must stay in one fold. `folds` is a table,
+    or how many to draw with `seed`. Further keywords are the command line's flags for data: `algorithms`,
+    `exclude`, `solvable_only`, `missing` and `column`.
     """
 
     def __init__(
@@ -30,33 +32,49 @@ class Scenario:
         cutoff: float | None = None,
         maximize: bool | None = None,
         feature_costs: Table | None = None,
-        folds: Table | None = None,
+        folds: Table | int | None = None,
         groups: Table | None = None,
         measure: str | None = None,
         penalty: float = 10,
         seed: int = 1,
+        **options: Any,
     ) -> None:
-        given = {
+        if (cutoff is None and maximize is None) or (cutoff is not None and maximize):
+            raise ValueError("give either cutoff for runtimes, or maximize=True or False for scores")
+        keywords: dict[str, Any] = {
             "performance": performance,
             "features": features,
             "feature_costs": feature_costs,
             "folds": folds,
             "groups": groups,
         }
-        tables = {label: to_core(table, label) for label, table in given.items() if table is not None}
-        self._adopt(_core.Scenario.from_tables(tables, cutoff, maximize, (measure, penalty), seed))
+        frames = []
+        for label, table in keywords.items():
+            if not isinstance(table, str | os.PathLike | int | None):
+                frames.append(to_core(table, label))
+                keywords[label] = label
+        keywords |= {"cutoff": cutoff, "maximize": maximize, "minimize": cutoff is None and not maximize}
+        keywords |= {"measure": measure, "par": penalty} | options
+        self._native = _core.Scenario(encode(keywords), frames, seed, None)
 
     @classmethod
-    def load(cls, source: FilePath, *, measure: str | None = None, penalty: float = 10) -> Scenario:
-        """Reads an ASlib folder, a folder of tables that `save` wrote, or a fetched scenario by its name."""
-        scenario = cls.__new__(cls)
-        scenario._adopt(_core.Scenario.load(os.fspath(source), (measure, penalty)))
-        return scenario
+    def load(
+        cls,
+        source: FilePath,
+        *,
+        measure: str | None = None,
+        penalty: float = 10,
+        seed: int = 1,
+        **options: Any,
+    ) -> Scenario:
+        """Reads an ASlib folder, a folder of tables that `save` wrote, or a fetched scenario by its name.
 
-    def _adopt(self, native: _core.Scenario) -> None:
-        self._native = native
-        for warning in native.warnings:
-            warnings.warn(warning, stacklevel=3)
+        Further keywords are the command line's flags for data, such as `cutoff`, `folds` or `solvable_only`.
+        """
+        scenario = cls.__new__(cls)
+        keywords = {"scenario": source, "measure": measure, "par": penalty} | options
+        scenario._native = _core.Scenario(encode(keywords), [], seed, None)
+        return scenario
 
     def save(self, folder: FilePath, to: Literal["aslib", "csv"] = "aslib") -> None:
         """Writes the whole scenario into a new or empty folder."""
@@ -74,7 +92,10 @@ class Scenario:
 
     @property
     def losses(self) -> pd.DataFrame:
-        """Instances by algorithms. Lower is better: a failure is penalised, and a maximised score negated."""
+        """Instances by algorithms. Lower is better: a failure is penalised, and a maximised score negated.
+
+        Repetitions are averaged, and a run that was not made or was cut short counts as a failure.
+        """
         return from_core(self._native.losses())
 
     @property
@@ -101,4 +122,5 @@ class Scenario:
         with tempfile.TemporaryDirectory() as folder:
             for name, content in state["files"].items():
                 Path(folder, name).write_bytes(content)
-            self._native = _core.Scenario.load(folder, state["scoring"])
+            measure, penalty = state["scoring"]
+            self._native = Scenario.load(folder, measure=measure, penalty=penalty)._native

@@ -1,0 +1,5 @@
+"""`python -m solvefolio`."""
+
+from ._host import main
+
+main()
