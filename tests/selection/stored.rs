@@ -1,18 +1,22 @@
-//! Models that version 1 of the format wrote. Every later release must open them and plan alike.
+//! Models that each version of the format wrote. Every later release must open them and plan alike.
 
 use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::PathBuf;
 
 use serde_json::Value;
-use solvefolio::Model;
+use solvefolio::{Dataset, Model, Scoring};
 use solvefolio_select::SELECTORS;
 
 use super::fixture::Toy;
 use crate::support::{Expect, Trial, root, tests};
 
 pub fn tests() -> Vec<Trial> {
-    tests![every_selector_has_a_stored_model, models_of_version_1_plan_as_they_did]
+    tests![
+        every_selector_has_a_stored_model,
+        models_of_version_1_plan_as_they_did,
+        a_model_of_version_2_opens
+    ]
 }
 
 fn models() -> Vec<PathBuf> {
@@ -41,4 +45,13 @@ fn models_of_version_1_plan_as_they_did() {
         toy.run("predict --plans plans.csv").arg(&model).arg("new.csv").succeeds();
         assert_eq!(recorded[name], toy.read("plans.csv"), "{name}");
     }
+}
+
+/// Version 2 holds the selectors in the forms of version 1, so one model stands for all.
+fn a_model_of_version_2_opens() {
+    let model = Model::from_bytes(include_bytes!("default-2.model")).unwrap();
+    let data = Dataset::new(&solvefolio::load(Toy::new().path("toy")).unwrap().scenario, &Scoring::default())
+        .unwrap();
+    let plans = model.plan(&data.instances, &model.resources()).unwrap();
+    assert!(plans.iter().enumerate().all(|(row, plan)| data.play(row, plan) == 60.0));
 }

@@ -4,7 +4,6 @@ use std::sync::OnceLock;
 
 use ndarray::{Array2, ArrayView2};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::forest::Layouts;
@@ -15,7 +14,7 @@ use crate::stored::v1::EncoderV1;
 const BLOCK: usize = 16;
 
 /// Turns feature values into the form that models were fitted on.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Encoder {
     /// The columns that vary in the training data.
     columns: Vec<(usize, Ranking)>,

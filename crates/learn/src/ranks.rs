@@ -2,7 +2,6 @@
 
 use itertools::Itertools;
 use ndarray::ArrayView1;
-use serde::{Deserialize, Serialize};
 
 use crate::stored::v1::RankingV1;
 
@@ -12,7 +11,7 @@ pub const LEVELS: u16 = 2048;
 pub const MOST_FEATURES: usize = 65_000;
 
 /// Maps one feature's values to their quantiles in the training data.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Ranking {
     /// A value above `cuts[i - 1]` and at most `cuts[i]` has `ranks[i]`.
     cuts: Vec<f64>,

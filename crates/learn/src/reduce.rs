@@ -5,7 +5,6 @@ use linfa_linalg::qr::QRInto;
 use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis, s};
 use rand::Rng as _;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use crate::stored::v1::ProjectionV1;
 use crate::{Error, Inputs, Point};
@@ -19,7 +18,7 @@ const ITERATIONS: usize = 8;
 const NEGLIGIBLE: f64 = 1e-9;
 
 /// The leading principal components of standardised features.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Projection {
     mean: Array1<f64>,
     /// Shape (components, features).

@@ -82,33 +82,6 @@ impl<'a> Sealed<'a> {
     }
 }
 
-/// To be deleted once nothing uses it: see [`Envelope`].
-#[allow(missing_docs)]
-pub struct Format {
-    pub kind: &'static str,
-    pub signature: &'static [u8],
-    pub version: u32,
-}
-
-#[allow(missing_docs)]
-impl Format {
-    fn envelope(&self) -> Envelope {
-        Envelope { kind: self.kind, signature: self.signature, version: self.version }
-    }
-
-    pub fn seal(&self, content: &impl Serialize) -> Result<Vec<u8>, Error> {
-        self.envelope().seal(content)
-    }
-
-    pub fn open<'a, T: Deserialize<'a>>(&self, bytes: &'a [u8]) -> Result<T, Error> {
-        self.envelope().open(bytes)?.decode()
-    }
-
-    pub fn damaged(&self) -> Error {
-        Error::Damaged(self.kind)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

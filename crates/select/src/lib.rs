@@ -18,10 +18,6 @@ mod model;
 mod nearest;
 pub mod online;
 mod pairs;
-/// To be deleted: see [`settings`].
-pub mod parameters {
-    pub use crate::settings::{Allowed as Domain, SETTINGS as PARAMETERS, Setting as Parameter};
-}
 mod pick;
 mod pipeline;
 mod registry;
@@ -47,7 +43,7 @@ pub use evaluation::*;
 pub use explanation::{Explanation, Forecast, Neighbour};
 pub use model::Model;
 pub use pipeline::best_subset;
-pub use registry::{BuiltinSelector, BuiltinSelector as Entry, SELECTORS};
+pub use registry::{BuiltinSelector, SELECTORS};
 pub use selectors::default::{Ablated, Part};
 
 /// Why a selector could not be trained, scored or loaded.

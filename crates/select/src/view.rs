@@ -1,6 +1,5 @@
 //! The features that a selector looks at: its steps, then filtering and principal components.
 
-use serde::{Deserialize, Serialize};
 use solvefolio_learn::{Encoder, Inputs, Point, Projection, most_informative};
 use solvefolio_scenario::{Decision, Observation};
 
@@ -9,7 +8,7 @@ use crate::stored::ViewV1;
 use crate::training::Training;
 use crate::{Error, targets};
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct View {
     pub steps: Vec<usize>,
     encoder: Encoder,

@@ -4,7 +4,6 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8};
 use ndarray::ArrayView2;
 use rand::Rng as _;
-use serde::{Deserialize, Serialize};
 
 use super::ForestSettings;
 use super::grow::{Targets, each_tree};
@@ -19,7 +18,7 @@ use crate::{Inputs, Point, Rng};
 const SKETCH: usize = GROUP - 1;
 
 /// A forest whose prediction is a weight for each training row.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct NeighbourForest {
     /// A leaf's payload is its only row or, from `rows` on, where its entry starts in the list beside the
     /// tree: a count, then that many rows.

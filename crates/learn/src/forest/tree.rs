@@ -1,7 +1,5 @@
 //! A grown tree, and finding a row's leaf in it.
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
 use crate::stored::StoredForm;
 use crate::stored::v1::TreeV1;
 
@@ -23,18 +21,6 @@ pub struct TreeNode {
 /// a leaf or at the last node. A forest in turn takes any payload.
 #[derive(Clone, Debug)]
 pub struct Tree(Box<[[u8; 8]]>);
-
-impl Serialize for Tree {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_bytes(self.0.as_flattened())
-    }
-}
-
-impl<'de> Deserialize<'de> for Tree {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        <&[u8]>::deserialize(deserializer).map(|bytes| Self(bytes.as_chunks().0.into()))
-    }
-}
 
 impl TreeNode {
     pub fn leaf(payload: u32) -> Self {

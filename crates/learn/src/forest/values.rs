@@ -1,7 +1,6 @@
 //! A forest that predicts the mean target of a row's leaves.
 
 use ndarray::{Array2, ArrayView2};
-use serde::{Deserialize, Serialize};
 
 use super::ForestSettings;
 use super::grow::{Targets, each_tree};
@@ -23,7 +22,7 @@ use crate::{Inputs, Point};
 /// assert_eq!(forest.predict(&inputs.encoder().encode(&[40.0])), [3.0]);
 /// # Ok::<(), solvefolio_learn::Error>(())
 /// ```
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Forest {
     /// With one output a leaf's payload is its value; with several, where its values start.
     trees: Vec<(Tree, Box<[f32]>)>,

@@ -1,13 +1,12 @@
 //! Gradient boosting of the forest's own trees, on squared error.
 
 use ndarray::{ArrayView1, Axis};
-use serde::{Deserialize, Serialize};
 
 use super::{ModelSettings, normalised};
 use crate::stored::v1::BoostedV1;
 use crate::{Forest, ForestSettings, Inputs, Point, Sampling, derive_seed};
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Boosted {
     base: f64,
     rate: f64,

@@ -2,13 +2,12 @@
 
 use linfa_linalg::qr::LeastSquaresQrInto;
 use ndarray::{Array2, ArrayView1, s};
-use serde::{Deserialize, Serialize};
 
 use super::normalised;
 use crate::stored::v1::LinearV1;
 use crate::{Error, Inputs};
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Linear {
     intercept: f64,
     slopes: Vec<f64>,

@@ -110,17 +110,16 @@ pub struct ModelSettings {
 }
 
 /// A fitted model.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Predictor(Fitted);
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 enum Fitted {
     Forest(Forest),
     Boosted(Vec<Boosted>),
     Svm(Vec<Svm>),
     Linear(Vec<Linear>),
     Mlp(Mlp),
-    #[serde(skip)]
     Outside(Arc<dyn Predict>),
 }
 

@@ -4,7 +4,6 @@ use linfa::prelude::{Dataset, Fit};
 use ndarray::{ArrayView1, Axis};
 use rand::Rng as _;
 use rand::distributions::WeightedIndex;
-use serde::{Deserialize, Serialize};
 
 use crate::stored::v1::SvmV1;
 use crate::{Error, Inputs, squared_distance};
@@ -13,7 +12,7 @@ use crate::{Error, Inputs, squared_distance};
 const MOST_ROWS: usize = 1000;
 
 /// Kept in our own form, so that stored models do not depend on linfa's.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Svm {
     /// Each support vector with its coefficient.
     support: Vec<(Vec<f64>, f64)>,

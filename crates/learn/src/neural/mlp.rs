@@ -1,7 +1,6 @@
 //! A multi-layer perceptron with one hidden layer.
 
 use ndarray::ArrayView2;
-use serde::{Deserialize, Serialize};
 
 use super::network::{Network, input};
 use super::training::Trainer;
@@ -9,7 +8,7 @@ use crate::Error;
 use crate::stored::v1::MlpV1;
 
 /// A regressor with any number of outputs.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Mlp(Network);
 
 impl Mlp {

@@ -1,12 +1,10 @@
 //! A trained network as plain numbers, which predicts without a tensor library.
 
-use serde::{Deserialize, Serialize};
-
 use crate::stored::v1::{DenseLayerV1, NetworkV1};
 
 /// Maps each run of its inputs to one value per bias. Over one run it is a dense layer; over many, laid
 /// out patch by patch, it is a convolution whose stride is the size of its kernel.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(super) struct DenseLayer {
     /// Shape (inputs of a run, outputs), row by row.
     pub weights: Vec<f32>,
@@ -28,7 +26,7 @@ impl DenseLayer {
 }
 
 /// Layers with a rectifier between each two.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(super) struct Network {
     pub layers: Vec<DenseLayer>,
     /// The targets were centred on these, and all divided by `scale`.
