@@ -83,9 +83,24 @@ def test_mistakes_are_explained(scenario):
 
 
 def test_a_protocol_takes_the_flags_of_the_binary(folder, binary, tmp_path):
-    flags = ["--seed", 3, "--seeds", 2, "--par", 2, "--exclude", "slow", "--folds", 4, "--losses", tmp_path / "theirs.csv"]
+    flags = [
+        "--seed",
+        3,
+        "--seeds",
+        2,
+        "--par",
+        2,
+        "--exclude",
+        "slow",
+        "--folds",
+        4,
+        "--losses",
+        tmp_path / "theirs.csv",
+    ]
     expected = binary("evaluate", folder, "--selector", "knn", *flags)
-    result = solvefolio.evaluate(folder, "knn", seed=3, seeds=2, par=2, exclude="slow", folds=4, losses=tmp_path / "ours.csv")
+    result = solvefolio.evaluate(
+        folder, "knn", seed=3, seeds=2, par=2, exclude="slow", folds=4, losses=tmp_path / "ours.csv"
+    )
     assert result.details == expected
     assert (tmp_path / "ours.csv").read_text() == (tmp_path / "theirs.csv").read_text()
     assert result.losses["selector"].mean() == pytest.approx(result.score)

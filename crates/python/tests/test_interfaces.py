@@ -49,7 +49,9 @@ def through_the_binary(program, example):
     for job, command in COMMANDS.items():
         done = subprocess.run([program, *command.split(), "--json"], stdout=subprocess.PIPE)
         results[job] = json.loads(done.stdout)
-    subprocess.run([program, "features", "problems", "--portfolio", "guessers.toml", "-o", "features.csv"], check=True)
+    subprocess.run(
+        [program, "features", "problems", "--portfolio", "guessers.toml", "-o", "features.csv"], check=True
+    )
     del results["train on collected"]
     return results | {"report": results["report"]["verdicts"]}
 
@@ -74,7 +76,13 @@ def through_python(program, example):
         "collect": sf.collect("guessers.toml", "problems", "collected"),
         "solve": sf.solve("formula.cnf"),
         "configure": sf.configure.best(
-            "space.pcs", "problems", portfolio="guessers.toml", solver="low", flag="{value}", trials=4, threads=1
+            "space.pcs",
+            "problems",
+            portfolio="guessers.toml",
+            solver="low",
+            flag="{value}",
+            trials=4,
+            threads=1,
         ),
     }
     assert sf.features("problems", portfolio="guessers.toml", output="features.csv").loc["1", "n"] == 7
@@ -108,7 +116,9 @@ def test_each_job_gives_the_same_through_the_binary_rust_and_python(program, fol
         shutil.copytree(folder, place / "scenario")
         write_inputs(place)
         monkeypatch.chdir(place)
-        outcomes.append(without_clock(way(program, example)) | {name: Path(name).read_bytes() for name in WRITTEN})
+        outcomes.append(
+            without_clock(way(program, example)) | {name: Path(name).read_bytes() for name in WRITTEN}
+        )
     binary, rust, python = outcomes
     assert binary["run"] == ["high", True, 0, "cost 0\n"]
     assert binary["solve"] == ["SATISFIABLE", [-1, 2, 3], True]
@@ -132,7 +142,9 @@ def test_the_package_is_also_the_command(binary, tmp_path):
     solved = subprocess.run([*command, "solve", tmp_path / "formula.cnf"], capture_output=True, text=True)
     assert solved.returncode == 10
     assert "s SATISFIABLE" in solved.stdout
-    assert json.loads(subprocess.check_output([*command, "check", "demo", "--json"])) == binary("check", "demo")
+    assert json.loads(subprocess.check_output([*command, "check", "demo", "--json"])) == binary(
+        "check", "demo"
+    )
 
 
 def test_ctrl_c_ends_the_solvers_before_it_is_raised(tmp_path, monkeypatch):
