@@ -27,7 +27,7 @@ COMMANDS = {
     "convert": "convert scenario -o tables",
     "evaluate": "evaluate scenario --selector sunny --seeds 2 --plans plans.json",
     "score": "score scenario --schedules plans.json",
-    "compare": "compare scenario --selectors knn,default --test tables",
+    "compare": "compare scenario --selectors knn,default --par 2",
     "report": "report scenario --selectors knn",
     "tune": "tune scenario --selector knn --trials 4 -o tuned.toml",
     "train": "train scenario -o model",
@@ -41,7 +41,7 @@ COMMANDS = {
     "configure": "configure best space.pcs problems --portfolio guessers.toml --solver low --flag {value} "
     "--trials 4 --threads 1",
 }
-WRITTEN = ["tables/runs.csv", "plans.json", "report.html", "tuned.toml", "model", "features.csv"]
+WRITTEN = ["tables/features.csv", "plans.json", "report.html", "tuned.toml", "model", "features.csv"]
 
 
 def through_the_binary(program, example):
@@ -66,7 +66,7 @@ def through_python(program, example):
         "convert": sf.convert("scenario", output="tables"),
         "evaluate": sf.evaluate("scenario", "sunny", seeds=2, plans="plans.json").details,
         "score": sf.score("scenario", "plans.json"),
-        "compare": sf.compare("scenario", ["knn", "default"], test="tables").attrs["details"],
+        "compare": sf.compare("scenario", ["knn", "default"], par=2).attrs["details"],
         "report": sf.report("scenario", "report.html", "knn").splitlines(),
         "tune": sf.tune("scenario", "knn", trials=4, output="tuned.toml").details,
         "train": sf.train("scenario", "model"),

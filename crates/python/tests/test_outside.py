@@ -100,7 +100,7 @@ def test_a_test_scenario_is_planned_even_where_it_repeats_names(runtimes, featur
         def predict(self, features):
             return ["small" if size < 0.5 else "large" for size in features["size"]]
 
-    mirrored = features.assign(size=1 - features["size"])
+    mirrored = 1 - features
     result = evaluate(
         Scenario(runtimes, mirrored, cutoff=100), BySize(), test=Scenario(runtimes, features, cutoff=100)
     )

@@ -40,7 +40,7 @@ fn on_scenarios() -> Result {
     show("score", jobs::score::score(&options, &Silent)?)?;
 
     let mut options = jobs::compare::CompareOptions { source: source(), ..Default::default() };
-    options.protocol.test = Some("tables".into());
+    options.source.par = Some(2.0);
     options.selectors.selectors = vec!["knn".into(), "default".into()];
     show("compare", jobs::compare::compare(&options, &Silent)?)?;
 

@@ -30,12 +30,12 @@ def features(
     names = steps.split(",") if isinstance(steps, str) else steps
     keywords = {"files": listed(files), "steps": names, "domain": domain, "timeout": timeout} | options
     table = io.BytesIO(_core.features(encode(keywords), threads))
-    frame = pd.read_csv(table, converters={"instance": str}, float_precision="round_trip").set_index(
-        "instance"
-    )
-    extractor = frame.pop("extractor").dropna()
-    frame = frame.astype(dict.fromkeys(frame.select_dtypes("integer"), float))
-    frame.attrs["extractor"] = next(iter(extractor), None)
+    # Read as text, since the parser of pandas may round a number's last digit.
+    frame = pd.read_csv(table, dtype=str, keep_default_na=False).set_index("instance")
+    extractor = next(iter(frame.pop("extractor")), None)
+    statuses = [name for name in frame.columns if options.get("costs") and name.endswith("-status")]
+    frame = frame.astype(dict.fromkeys(frame.columns.difference(statuses), float))
+    frame.attrs["extractor"] = extractor
     return frame
 
 
