@@ -49,7 +49,7 @@ pub fn evaluate(
         spec.check_built_in()?;
     }
     spec.apply_to(&mut options.selector);
-    protect(&test, options.plans.iter().chain(&options.protocol.losses))?;
+    protect(&test, options.plans.iter().chain(&options.protocol.losses).chain(&options.runs))?;
     Call::run(py, threads, move |call| {
         let test = test.as_ref().map(|test| &*test.data);
         let experiment =

@@ -6,7 +6,6 @@
 mod about;
 pub mod budget;
 mod checked;
-mod comparison;
 mod completion;
 mod config;
 mod cost;
@@ -36,7 +35,6 @@ mod view;
 
 pub use about::About;
 pub use checked::{CheckedConfig, WithLearner};
-pub use comparison::*;
 pub use completion::completed;
 pub use config::Config;
 pub use evaluation::*;

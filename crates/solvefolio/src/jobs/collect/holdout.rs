@@ -5,7 +5,8 @@ use rand::seq::SliceRandom;
 use serde::Serialize;
 use solvefolio_run::{FileContent, Listed, WorkItem};
 use solvefolio_scenario::{Dataset, Observed, Plan};
-use solvefolio_select::{Config, Estimate, Model};
+use solvefolio_select::experiment::Estimate;
+use solvefolio_select::{Config, Model};
 
 use crate::jobs::JobError;
 
