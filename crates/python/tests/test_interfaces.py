@@ -158,3 +158,15 @@ def test_ctrl_c_ends_the_solvers_before_it_is_raised(tmp_path, monkeypatch):
     signal.signal(signal.SIGINT, previous)
     with pytest.raises(ProcessLookupError):
         os.kill(int(Path("pid").read_text()), 0)
+
+
+def test_solvers_start_while_numpy_keeps_threads(tmp_path):
+    write_inputs(tmp_path)
+    script = """
+import numpy, scipy.linalg, solvefolio
+square = numpy.ones((300, 300))
+for attempt in range(10):
+    scipy.linalg.blas.dgemm(1, square @ square, square)
+    solvefolio.collect("guessers.toml", "problems", f"collected-{attempt}", threads=2)
+"""
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True, timeout=600)

@@ -11,6 +11,7 @@ use std::io::{self, PipeReader, Read};
 use std::os::fd::{AsRawFd, RawFd};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus};
+use std::sync::Mutex;
 use std::time::Instant;
 
 use nix::libc;
@@ -62,6 +63,9 @@ impl Keeper {
         let descriptor = writer.as_raw_fd();
         // SAFETY: `split` and all that it calls are async-signal-safe.
         unsafe { command.pre_exec(move || Ok(split(owner, descriptor)?)) };
+        // The fork handlers of other libraries, such as OpenBLAS under numpy, deadlock if two run at once.
+        static FORKING: Mutex<()> = Mutex::new(());
+        let _alone = FORKING.lock();
         Ok(Self { child: command.spawn()?, messages })
     }
 
