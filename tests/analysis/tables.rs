@@ -18,7 +18,7 @@ pub fn tests() -> Vec<Trial> {
         tables_are_checked,
         an_input_is_never_overwritten,
         schedules_are_written_and_scored,
-        the_first_folder_format_still_opens,
+        each_folder_format_still_opens,
         the_demo_needs_no_file,
         completions_know_the_commands_and_selectors,
     ];
@@ -137,12 +137,17 @@ fn schedules_are_written_and_scored() {
     assert_eq!((&scored["instances"], &scored["score"]), (&1.into(), &25.0.into()));
 }
 
-fn the_first_folder_format_still_opens() {
-    let result = solvefolio()
-        .args(["evaluate", "--selector", "single-best", "--json"])
-        .arg(fixture("tables-v1"))
-        .json();
-    assert_eq!((&result["folds"], &result["sbs"], &result["vbs"]), (&2.into(), &30.0.into(), &10.5.into()));
+fn each_folder_format_still_opens() {
+    for version in ["tables-v1", "tables-v2"] {
+        let result = solvefolio()
+            .args(["evaluate", "--selector", "single-best", "--json"])
+            .arg(fixture(version))
+            .json();
+        assert_eq!(
+            (&result["folds"], &result["sbs"], &result["vbs"]),
+            (&2.into(), &30.0.into(), &10.5.into())
+        );
+    }
 }
 
 fn the_demo_needs_no_file() {

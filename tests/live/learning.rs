@@ -13,7 +13,7 @@ pub fn tests() -> Vec<Trial> {
         it_learns_from_nothing_and_a_new_solver_joins,
         it_starts_from_a_model,
         a_liar_is_neither_printed_nor_learned,
-        a_state_of_version_1_goes_on,
+        a_state_of_each_version_goes_on,
         concurrent_and_killed_calls_lose_no_outcome,
         the_answer_is_printed_although_the_state_cannot_be_written,
     ]
@@ -42,12 +42,15 @@ fn it_learns_from_nothing_and_a_new_solver_joins() {
     assert_eq!(folder.lines("state"), ["notes"]);
 }
 
-fn a_state_of_version_1_goes_on() {
+fn a_state_of_each_version_goes_on() {
     let folder = Folder::new();
     folder.write("instance", "").portfolio(GENERIC, &[("a", "false"), ("b", "false"), ("c", "true")]);
     std::fs::copy(root().join("tests/live/states-v1/from-nothing"), folder.path("state")).unwrap();
     assert_eq!(runs_in(&folder.call(RUN).succeeds()), ["c:ok"]);
     assert_eq!(state(&folder).instances_seen(), 9);
+    std::fs::copy(root().join("tests/live/states-v2/from-nothing"), folder.path("state")).unwrap();
+    assert_eq!(runs_in(&folder.call(RUN).succeeds()).last().unwrap(), "c:ok");
+    assert_eq!(state(&folder).instances_seen(), 10);
 
     let head = "domain = 'generic'\nfeatures = { command = ['cat'] }";
     folder.write("instance", "n=1").portfolio(head, &[("a", "false"), ("b", "true")]);

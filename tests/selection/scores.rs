@@ -17,6 +17,7 @@ pub fn tests() -> Vec<Trial> {
         no_output_replaces_an_input,
         predict_refuses_features_of_another_extractor,
         half_a_table_gives_bounds_and_no_verdict,
+        a_faster_solver_with_few_runs_is_chosen_throughout,
     ]
 }
 
@@ -163,5 +164,15 @@ fn half_a_table_gives_bounds_and_no_verdict() {
     for job in [evaluate, &evaluate.replace("evaluate", "compare --selectors default,knn"), score] {
         let text = toy.run(job).succeeds();
         assert!(text.contains("120 have no run") && !text.contains("pays"), "{text}");
+    }
+}
+
+fn a_faster_solver_with_few_runs_is_chosen_throughout() {
+    let toy = Toy::with_case("new-solver");
+    for selector in ["default", "single-best", "regression", "pairwise-classification"] {
+        toy.run(&format!("train {TABLES} --selector {selector} -o model")).succeeds();
+        let choices = toy.run("predict model features.csv").succeeds();
+        let chosen = choices.lines().filter(|line| line.ends_with("main choice new"));
+        assert_eq!(chosen.count(), 40, "{selector}: {choices}");
     }
 }

@@ -4,7 +4,7 @@ mod text;
 
 use anyhow::{Result, bail};
 
-use super::budget::Stoppable;
+use super::interrupt::Stoppable;
 use super::output::{self, Terminal};
 use crate::cli::Global;
 use crate::jobs::configure::{

@@ -1,6 +1,5 @@
 //! The `solvefolio` command line.
 
-mod budget;
 mod builtin;
 mod check;
 mod collect;
@@ -12,6 +11,7 @@ mod evaluate;
 mod features;
 mod fetch;
 mod init;
+mod interrupt;
 mod online;
 mod output;
 mod predict;

@@ -1,6 +1,6 @@
 //! `tune`: searches for a selector and its settings, and writes them as TOML.
 
-use super::budget::Stoppable;
+use super::interrupt::Stoppable;
 use super::{Global, output};
 use crate::jobs::tune::{TuneOptions, tune};
 

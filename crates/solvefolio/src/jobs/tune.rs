@@ -123,6 +123,8 @@ impl Tuning {
         let followed = self.output.as_ref().filter(|output| is_replaceable(output));
         let saved = Mutex::new(followed.filter(|output| output.path().exists()).map(|_| start.clone()));
         let gauge = Gauge::start(monitor);
+        // Counted as failures, the runs that were not made would favour whatever avoids them.
+        let data = &*solvefolio_select::completed(data, self.seed)?;
         let tuned = self.tuner.tune(data, self.seed, &|TuningProgress { used, config, .. }| {
             let mut saved = saved.lock().unwrap_or_else(PoisonError::into_inner);
             if saved.as_ref() != Some(config)
