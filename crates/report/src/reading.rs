@@ -5,11 +5,11 @@ use std::borrow::Cow;
 use solvefolio_scenario::{Dataset, Observed, Plan, Status};
 
 use crate::format::{percent, rounded};
-use crate::table::Cell;
+use crate::table::ShownCell;
 use crate::terms::Terms;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Reading {
+pub enum ValueReading {
     /// The runtime or the value; of repetitions that all succeed, the mean.
     Value(f64),
     /// It fails, always or at times. It sorts by its penalised mean.
@@ -18,7 +18,7 @@ pub enum Reading {
     Open(Cow<'static, str>),
 }
 
-impl Reading {
+impl ValueReading {
     /// Of `plan` on the instance in `row`, over all repetitions.
     pub fn of_plan(data: &Dataset, terms: &Terms, row: usize, plan: &Plan) -> Self {
         let plays: Vec<_> = data.plays(row, plan).collect();
@@ -72,12 +72,12 @@ impl Reading {
     }
 }
 
-impl From<&Reading> for Cell {
-    fn from(reading: &Reading) -> Self {
+impl From<&ValueReading> for ShownCell {
+    fn from(reading: &ValueReading) -> Self {
         match reading {
-            Reading::Value(value) => Self::number(&rounded(*value, 4), *value),
-            Reading::Failed(words, rank) => Self::ranked(words, *rank),
-            Reading::Open(words) => Self::ranked(words, f64::NAN),
+            ValueReading::Value(value) => Self::number(&rounded(*value, 4), *value),
+            ValueReading::Failed(words, rank) => Self::ranked(words, *rank),
+            ValueReading::Open(words) => Self::ranked(words, f64::NAN),
         }
     }
 }

@@ -5,7 +5,7 @@ use solvefolio_scenario::Scores;
 use solvefolio_select::experiment::{BaselineKind, Comparison, Findings};
 
 use crate::format::{capitalised, rounded};
-use crate::table::{Cell, Table};
+use crate::table::{ShownCell, Table};
 use crate::terms::Terms;
 
 const MEAN: &str = "Mean gap closed";
@@ -37,9 +37,8 @@ pub fn scoreboard(comparison: &Comparison) -> Table {
     for heading in columns {
         let cells = scenarios.iter().map(|findings| cell(findings, heading));
         table = match heading {
-            Heading::Baseline(name) => {
-                table.with(&capitalised(name), cells.chain(has_summary.then(|| Cell::number("", f64::NAN))))
-            }
+            Heading::Baseline(name) => table
+                .with(&capitalised(name), cells.chain(has_summary.then(|| ShownCell::number("", f64::NAN)))),
             Heading::Selector(name) => {
                 table.with(name, cells.chain(has_summary.then(|| mean_gap(comparison, name))))
             }
@@ -55,9 +54,9 @@ pub fn selector_names(comparison: &Comparison) -> Vec<&str> {
 }
 
 /// A dash unless the selector has a gap closed on all scenarios that have a gap.
-pub fn mean_gap(comparison: &Comparison, selector: &str) -> Cell {
+pub fn mean_gap(comparison: &Comparison, selector: &str) -> ShownCell {
     let mean = comparison.mean.iter().find(|mean| mean.selector == selector);
-    Cell::share(mean.and_then(|mean| mean.gap).map_or(f64::NAN, |gap| gap.value))
+    ShownCell::share(mean.and_then(|mean| mean.gap).map_or(f64::NAN, |gap| gap.value))
 }
 
 #[derive(Clone, Copy)]
@@ -77,7 +76,7 @@ fn scenario_name(findings: &Findings) -> String {
     format!("{}{test}{direction}", setup.scenario)
 }
 
-fn cell(findings: &Findings, heading: Heading) -> Cell {
+fn cell(findings: &Findings, heading: Heading) -> ShownCell {
     let found = match heading {
         Heading::Baseline(name) => {
             let baseline = findings.setup.baselines.iter().find(|baseline| baseline.name == name);
@@ -88,18 +87,18 @@ fn cell(findings: &Findings, heading: Heading) -> Cell {
             standing.map(|standing| (&standing.scores, standing.spread, true))
         }
     };
-    let Some((scores, spread, competes)) = found else { return Cell::number("–", f64::NAN) };
+    let Some((scores, spread, competes)) = found else { return ShownCell::number("–", f64::NAN) };
     let terms = terms(findings);
     let value = terms.value(scores.score);
     let cell = match (&scores.bounds, spread) {
         (Some(bounds), _) => {
             let [low, high] = terms.values(bounds.score).map(|value| rounded(value, 3));
-            return Cell::ranked(&format!("[{low}, {high}]"), value);
+            return ShownCell::ranked(&format!("[{low}, {high}]"), value);
         }
-        (None, Some(spread)) => Cell::ranked(&with_spread(value, spread.score), value),
-        (None, None) => Cell::number(&rounded(value, 4), value),
+        (None, Some(spread)) => ShownCell::ranked(&with_spread(value, spread.score), value),
+        (None, None) => ShownCell::number(&rounded(value, 4), value),
     };
-    Cell { is_best: competes && contenders(findings).all(|other| scores.score <= other.score), ..cell }
+    ShownCell { is_best: competes && contenders(findings).all(|other| scores.score <= other.score), ..cell }
 }
 
 /// The scores that can be had without knowing the runs that are scored.

@@ -13,7 +13,7 @@ use solvefolio_select::experiment::{
 use crate::Error;
 use crate::analysis::{self, Contribution, Finishes};
 use crate::label::Label;
-use crate::reading::Reading;
+use crate::reading::ValueReading;
 use crate::study::Study;
 use crate::terms::Terms;
 
@@ -30,7 +30,7 @@ pub struct Survey<'a> {
     pub prefix: String,
     pub evaluated: Option<Evaluated<'a>>,
     pub coverage: Coverage,
-    pub solvers: Vec<Solver>,
+    pub solvers: Vec<SurveyedSolver>,
     /// The solvers by the most that their mean loss can be, best first.
     pub ranking: Vec<usize>,
     /// On each instance, the solver with the lowest known loss.
@@ -53,7 +53,7 @@ pub struct Evaluated<'a> {
 }
 
 /// One solver by itself.
-pub struct Solver {
+pub struct SurveyedSolver {
     pub label: Label,
     /// The least and the most that its mean loss can be.
     pub bounds: [f64; 2],
@@ -103,7 +103,8 @@ impl<'a> Survey<'a> {
             (is_ahead && data.is_solvable(row)).then_some(best)
         });
         let labels = Label::distinct(data.algorithms.iter().map(String::as_str)).into_par_iter().enumerate();
-        let solvers = labels.map(|(index, label)| Solver::new(data, &least, &virtual_best, index, label));
+        let solvers =
+            labels.map(|(index, label)| SurveyedSolver::new(data, &least, &virtual_best, index, label));
         let (solvers, together) =
             rayon::join(|| solvers.collect::<Vec<_>>(), || Together::new(data, &least, evaluated, seed));
         Ok(Self {
@@ -142,9 +143,9 @@ impl<'a> Survey<'a> {
     }
 
     /// What each of `plans` comes to on its instance.
-    pub fn readings<'p>(&self, plans: impl IntoIterator<Item = &'p Plan>) -> Vec<Reading> {
+    pub fn readings<'p>(&self, plans: impl IntoIterator<Item = &'p Plan>) -> Vec<ValueReading> {
         let rows = (0..self.data.len()).zip(plans);
-        rows.map(|(row, plan)| Reading::of_plan(self.data, self.terms, row, plan)).collect()
+        rows.map(|(row, plan)| ValueReading::of_plan(self.data, self.terms, row, plan)).collect()
     }
 
     /// When the best solver of each instance finishes.
@@ -210,7 +211,7 @@ pub fn all_plans(entrant: &Entrant) -> impl Iterator<Item = (usize, &Plan)> {
     entrant.evaluations.iter().flat_map(|evaluation| evaluation.plans.iter().enumerate())
 }
 
-impl Solver {
+impl SurveyedSolver {
     fn new(data: &Dataset, least: &Array2<f64>, virtual_best: &[f64], index: usize, label: Label) -> Self {
         let least = least.column(index).to_vec();
         let most = data.loss.column(index).to_vec();

@@ -10,7 +10,7 @@ use solvefolio_scenario::Problem;
 
 use crate::cleanup::Scratch;
 use crate::domain::definition::{Content, open_text};
-use crate::domain::preset::Form;
+use crate::domain::preset::PresetForm;
 use crate::domain::uncompressed;
 use crate::{Domain, Error};
 
@@ -28,7 +28,7 @@ pub struct Instance {
     /// Whether solvers can read the file as it is.
     is_plain: bool,
     /// The forms that solvers have needed so far.
-    copies: Mutex<Vec<(Form, Scratch)>>,
+    copies: Mutex<Vec<(PresetForm, Scratch)>>,
 }
 
 impl Instance {
@@ -79,14 +79,14 @@ impl Instance {
 
     /// A file that any command can read: one without compression and, for SAT, without oddities of layout.
     pub(crate) fn readable_file(&self) -> Result<PathBuf, Error> {
-        self.file(Form::Given)
+        self.file(PresetForm::Given)
     }
 
     /// A file in the `wanted` form, which is written when it is first asked for.
-    pub(crate) fn file(&self, wanted: Form) -> Result<PathBuf, Error> {
+    pub(crate) fn file(&self, wanted: PresetForm) -> Result<PathBuf, Error> {
         let Some(content) = self.content() else { return Ok(self.path.clone()) };
-        let form = if self.is_stream { Form::Regular } else { content.form(wanted) };
-        if form == Form::Given && self.is_plain {
+        let form = if self.is_stream { PresetForm::Regular } else { content.form(wanted) };
+        if form == PresetForm::Given && self.is_plain {
             return Ok(self.path.clone());
         }
         let mut copies = self.copies.lock().unwrap_or_else(PoisonError::into_inner);
@@ -97,7 +97,7 @@ impl Instance {
         let path = scratch.join(&self.plain_name);
         let mut out = BufWriter::new(File::create(&path).map_err(Error::io(&path))?);
         let written = match form {
-            Form::Given => io::copy(&mut open_text(&self.path)?, &mut out).map(drop),
+            PresetForm::Given => io::copy(&mut open_text(&self.path)?, &mut out).map(drop),
             _ => content.write(form, &mut out),
         };
         written.and_then(|()| out.flush()).map_err(Error::io(&path))?;

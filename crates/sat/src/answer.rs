@@ -60,7 +60,7 @@ impl Answer {
         match self {
             Self::Satisfiable(model) => {
                 writeln!(out, "s SATISFIABLE")?;
-                let mut lines = dimacs::Lines::new(out);
+                let mut lines = dimacs::LiteralLines::new(out);
                 let (full, rest) = model.0.as_chunks::<PER_LINE>();
                 full.iter().try_for_each(|line| lines.write("v ", line.iter().copied(), "\n"))?;
                 lines.write("v ", rest.iter().copied(), "0\n")?;

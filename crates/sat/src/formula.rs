@@ -39,7 +39,7 @@ impl Formula {
         let largest = || self.clauses.items.iter().map(|literal| literal.unsigned_abs()).max().unwrap_or(0);
         let variables = if self.is_sparse() { largest() } else { self.variables };
         writeln!(out, "p cnf {variables} {}", self.len())?;
-        let mut lines = dimacs::Lines::new(out);
+        let mut lines = dimacs::LiteralLines::new(out);
         self.clauses().try_for_each(|clause| lines.write("", clause.iter().copied(), "0\n"))?;
         lines.finish()
     }

@@ -8,7 +8,7 @@ use crate::propagate::Propagator;
 use crate::{Answer, Formula, WrongModel};
 
 /// How a search of simplified clauses ended.
-pub(crate) enum Verdict {
+pub(crate) enum Simplification {
     /// A value for each variable.
     Model(Vec<bool>),
     Refuted,
@@ -63,14 +63,15 @@ impl Simplified {
     }
 
     /// The verdict, if simplification alone gives one.
-    pub fn verdict(&self) -> Option<Verdict> {
+    pub fn verdict(&self) -> Option<Simplification> {
         let decided = self.cnf.clauses.len() == 0;
-        decided.then(|| if self.refuted { Verdict::Refuted } else { Verdict::Model(Vec::new()) })
+        decided
+            .then(|| if self.refuted { Simplification::Refuted } else { Simplification::Model(Vec::new()) })
     }
 
     /// What a verdict on the simplified clauses says about the `formula` that they came from.
-    pub fn answer(&self, formula: &Formula, verdict: Verdict) -> Result<Answer, WrongModel> {
-        let Verdict::Model(model) = verdict else { return Ok(Answer::Unsatisfiable) };
+    pub fn answer(&self, formula: &Formula, verdict: Simplification) -> Result<Answer, WrongModel> {
+        let Simplification::Model(model) = verdict else { return Ok(Answer::Unsatisfiable) };
         let mut values = vec![false; self.numbering.len()];
         self.implied.iter().for_each(|&index| values[index as usize] = true);
         self.origin.iter().zip(model).for_each(|(&index, value)| values[index as usize] = value);

@@ -7,7 +7,7 @@ use crate::cnf::Cnf;
 use crate::literal::Lit;
 
 /// What a search keeps about variables, told of each change to a clause.
-pub(crate) trait Scores {
+pub(crate) trait FlipScores {
     /// `variable` became (`sign` 1) or ceased to be (-1) the only one that satisfies `clause`.
     fn critical(&mut self, clause: usize, variable: usize, sign: i32);
 
@@ -66,7 +66,7 @@ pub(crate) struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     /// Starts at a random assignment, and reports every clause to `scores`.
-    pub fn new(cnf: &'a Cnf, random: &mut Random, scores: &mut impl Scores) -> Self {
+    pub fn new(cnf: &'a Cnf, random: &mut Random, scores: &mut impl FlipScores) -> Self {
         let values: Vec<bool> = (0..cnf.variables()).map(|_| random.r#gen()).collect();
         let add = |Support { count, variables }, literal: &Lit| {
             let is_true = u32::from(values[literal.variable()] == literal.is_positive());
@@ -84,7 +84,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Tells fresh `scores` the state of every clause.
-    pub fn report(&self, scores: &mut impl Scores) {
+    pub fn report(&self, scores: &mut impl FlipScores) {
         for (clause, support) in self.support.iter().enumerate() {
             match support.count {
                 0 => scores.falsified(clause, 1),
@@ -104,7 +104,7 @@ impl<'a> Walk<'a> {
     }
 
     #[inline]
-    pub fn flip(&mut self, variable: usize, scores: &mut impl Scores) {
+    pub fn flip(&mut self, variable: usize, scores: &mut impl FlipScores) {
         self.values[variable] ^= true;
         let now_true = Lit::new(variable, self.values[variable]);
         for &clause in self.cnf.with(now_true) {

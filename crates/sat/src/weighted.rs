@@ -46,7 +46,7 @@ impl WeightedFormula {
         let literals = self.hard.clauses().chain(self.soft.clauses()).flatten();
         let variables = literals.map(|literal| literal.unsigned_abs()).max().unwrap_or(0);
         writeln!(out, "p wcnf {variables} {} {top}", clauses.clone().count())?;
-        let mut lines = dimacs::Lines::new(out);
+        let mut lines = dimacs::LiteralLines::new(out);
         for (clause, weight) in clauses {
             lines.write(&format!("{weight} "), clause.iter().copied(), "0\n")?;
         }

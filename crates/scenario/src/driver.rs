@@ -147,7 +147,7 @@ pub fn drive(
     resources: Resources,
     world: &mut dyn World,
 ) -> Plan {
-    let mut play = Play {
+    let mut play = Driver {
         plan: Plan { cores: vec![Vec::new(); resources.cores] },
         limit: resources.cutoff.filter(|_| !resources.unlimited).unwrap_or(f64::INFINITY),
         free: (0..resources.cores).collect(),
@@ -165,7 +165,7 @@ pub fn drive(
     play.plan
 }
 
-struct Play<'a> {
+struct Driver<'a> {
     world: &'a mut dyn World,
     plan: Plan,
     seen: Observation,
@@ -177,7 +177,7 @@ struct Play<'a> {
     has_lost: bool,
 }
 
-impl Play<'_> {
+impl Driver<'_> {
     fn advance(&mut self, policy: &dyn Policy, schema: &FeatureSchema) -> ControlFlow<()> {
         self.seen.elapsed = self.free.iter().map(|&core| self.world.free_at(core)).fold(0.0, f64::max);
         self.seen.resources.cores = self.free.len();

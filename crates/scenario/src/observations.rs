@@ -61,13 +61,13 @@ pub struct Observations {
     /// By row, then algorithm, then repetition.
     values: Vec<f64>,
     /// Apart from the values, since padding would nearly double the largest table of a scenario.
-    kinds: Vec<Kind>,
+    kinds: Vec<ObservedKind>,
     /// Where each pair's observations end. Empty as long as every pair has exactly one.
     ends: Vec<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Kind {
+enum ObservedKind {
     Solved,
     Censored,
     Failed,
@@ -105,9 +105,9 @@ impl Observations {
     fn push(&mut self, observed: Observed) {
         self.values.push(observed.value());
         self.kinds.push(match observed {
-            Observed::Solved(_) => Kind::Solved,
-            Observed::Censored(_) => Kind::Censored,
-            Observed::Failed(_) => Kind::Failed,
+            Observed::Solved(_) => ObservedKind::Solved,
+            Observed::Censored(_) => ObservedKind::Censored,
+            Observed::Failed(_) => ObservedKind::Failed,
         });
     }
 
@@ -115,9 +115,9 @@ impl Observations {
     fn get(&self, index: usize) -> Observed {
         let value = self.values[index];
         match self.kinds[index] {
-            Kind::Solved => Observed::Solved(value),
-            Kind::Censored => Observed::Censored(value),
-            Kind::Failed => Observed::Failed(value),
+            ObservedKind::Solved => Observed::Solved(value),
+            ObservedKind::Censored => Observed::Censored(value),
+            ObservedKind::Failed => Observed::Failed(value),
         }
     }
 

@@ -16,7 +16,7 @@ use solvefolio_scenario::{self as scenario, names};
 
 pub use self::demo::DEMO_SCENARIO;
 pub use self::error::Error;
-pub use self::progress::{Progress, Watch};
+pub use self::progress::{DownloadProgress, Watch};
 
 /// The name of the scenario that is built in.
 const DEMO: &str = "demo";

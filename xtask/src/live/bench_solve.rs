@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use itertools::Itertools;
-use solvefolio_run::{Attempt, Clock, Instance, Portfolio, Solver};
+use solvefolio_run::{Clock, Instance, Portfolio, RunSetup, Solver};
 use solvefolio_scenario::Status;
 use solvefolio_scenario::files::create_folder_atomically;
 
@@ -112,7 +112,7 @@ impl BenchSolve {
         let instance = Instance::open(formula, &portfolio.domain)?;
         let clock = if self.cpu { Clock::Cpu } else { Clock::Wall };
         let attempt =
-            Attempt { limits: clock.limits(Some(self.timeout), None), seed: 1, ..Attempt::default() };
+            RunSetup { limits: clock.limits(Some(self.timeout), None), seed: 1, ..RunSetup::default() };
         let outcomes = [
             portfolio.run(&solvers[0], &instance, &attempt)?,
             portfolio.run(&solvers[1], &instance, &attempt)?,

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use itertools::Itertools;
 use rayon::prelude::*;
-use solvefolio_run::{Attempt, Host, Instance, Limits, Portfolio, Solver, set_host};
+use solvefolio_run::{Host, Instance, Limits, Portfolio, RunSetup, Solver, set_host};
 use solvefolio_sat::{Answer, Extractor, feature_schema};
 use solvefolio_scenario::files::create_folder_atomically;
 use solvefolio_scenario::{FeatureTable, Measure, RunRecord, Scenario, Status, aslib};
@@ -117,7 +117,7 @@ impl Race {
             let most =
                 if index < SPECIALISTS && solver.is_complete() { self.cutoff } else { self.cutoff / 3.0 };
             let limit = if is_futile { LEAST_LIMIT } else { (SLACK * fastest).clamp(LEAST_LIMIT, most) };
-            let attempt = Attempt { limits: Limits::cpu(limit), seed: 1, ..Attempt::default() };
+            let attempt = RunSetup { limits: Limits::cpu(limit), seed: 1, ..RunSetup::default() };
             let outcome = portfolio.run_undisturbed(solver, &instance, &attempt)?;
             if outcome.status == Status::Ok {
                 fastest = fastest.min(outcome.cpu);

@@ -7,11 +7,11 @@ use super::{Interval, StepFunction};
 /// A probability density proportional to exp(−Σ rate × cost), kept as a binary tree of intervals.
 #[derive(Clone, Debug)]
 pub(super) struct Density {
-    nodes: Vec<Stretch>,
+    nodes: Vec<DensityPiece>,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Stretch {
+struct DensityPiece {
     from: f64,
     to: f64,
     /// The logarithm of a factor on all of the node's interval, which its children do not include.
@@ -22,7 +22,7 @@ struct Stretch {
     children: Option<usize>,
 }
 
-impl Stretch {
+impl DensityPiece {
     fn leaf(from: f64, to: f64) -> Self {
         Self { from, to, tilt: 0.0, mass: (to - from).ln(), children: None }
     }
@@ -30,7 +30,7 @@ impl Stretch {
 
 impl Density {
     pub fn uniform(interval: Interval) -> Self {
-        Self { nodes: vec![Stretch::leaf(interval.low(), interval.high())] }
+        Self { nodes: vec![DensityPiece::leaf(interval.low(), interval.high())] }
     }
 
     /// Multiplies the density by exp(−rate × cost), and gives the expected cost under the density as it was.
@@ -39,7 +39,7 @@ impl Density {
     }
 
     fn penalise_below(&mut self, index: usize, halve: bool, costs: &StepFunction, rate: f64) -> f64 {
-        let Stretch { from, to, children, .. } = self.nodes[index];
+        let DensityPiece { from, to, children, .. } = self.nodes[index];
         let all = costs.breakpoints();
         let inside = &all[all.partition_point(|&at| at <= from)..all.partition_point(|&at| at < to)];
         if inside.is_empty() {
@@ -52,7 +52,7 @@ impl Density {
         let left = children.unwrap_or_else(|| {
             // Halving on every other level keeps the tree shallow in whatever order breakpoints come.
             let cut = if halve { from.midpoint(to) } else { inside[inside.len() / 2] };
-            self.nodes.extend([Stretch::leaf(from, cut), Stretch::leaf(cut, to)]);
+            self.nodes.extend([DensityPiece::leaf(from, cut), DensityPiece::leaf(cut, to)]);
             self.nodes.len() - 2
         });
         let share = self.share_of(left);

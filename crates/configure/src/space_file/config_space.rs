@@ -18,9 +18,9 @@ const MOST_PAIRS: usize = 1_000_000;
 struct ConfigSpace {
     hyperparameters: Vec<Hyperparameter>,
     #[serde(default)]
-    conditions: Vec<Statement>,
+    conditions: Vec<SpaceStatement>,
     #[serde(default)]
-    forbiddens: Vec<Statement>,
+    forbiddens: Vec<SpaceStatement>,
 }
 
 #[derive(Deserialize)]
@@ -42,7 +42,7 @@ struct Hyperparameter {
 /// A condition or a forbidden clause. Its type says which of the other fields it has.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Statement {
+struct SpaceStatement {
     #[serde(rename = "type")]
     kind: String,
     /// The kind of a `RELATION`, before version 1.
@@ -55,7 +55,7 @@ struct Statement {
     value: Value,
     values: Vec<Value>,
     #[serde(alias = "clauses")]
-    conditions: Vec<Statement>,
+    conditions: Vec<SpaceStatement>,
 }
 
 pub fn parse_json(text: &str) -> Result<SpaceFile, TextFault> {
@@ -126,7 +126,7 @@ struct Translator<'a> {
 }
 
 impl Translator<'_> {
-    fn condition(&mut self, statement: &Statement) -> Result<Condition, String> {
+    fn condition(&mut self, statement: &SpaceStatement) -> Result<Condition, String> {
         let kind = if statement.kind == "RELATION" { &statement.lambda } else { &statement.kind };
         if kind == "AND" || kind == "OR" {
             let parts = statement.conditions.iter().map(|part| self.condition(part)).try_collect()?;

@@ -11,7 +11,7 @@ use std::time::Duration;
 use rayon::prelude::*;
 use solvefolio_learn::derive_seed;
 use solvefolio_learn::search::{Configuration, Measurement, Supervisor, Target};
-use solvefolio_run::{Attempt, Build, Claim, Instance, Outcome, Stop, Watched};
+use solvefolio_run::{Build, Claim, Instance, Outcome, RunSetup, Stop, Watched};
 use solvefolio_scenario::Status;
 
 use self::health::Health;
@@ -193,7 +193,7 @@ impl<'a> Workload<'a> {
         let limits = clock.limits(Some(limit), memory);
         // A program that is told the cap might give up there, which would look like a failure.
         let attempt =
-            Attempt { limits, timeout: Some(cutoff), seed, stop: Some(self.stop), ..Attempt::default() };
+            RunSetup { limits, timeout: Some(cutoff), seed, stop: Some(self.stop), ..RunSetup::default() };
         let run =
             setting.run_undisturbed(&solver.with_args(key.arguments.clone()), &file.instance, &attempt)?;
         if self.stop.is_raised() {

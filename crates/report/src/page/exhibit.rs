@@ -10,11 +10,11 @@ pub struct Exhibit {
     pub id: &'static str,
     pub title: &'static str,
     pub caption: String,
-    pub content: Content,
+    pub content: ExhibitContent,
 }
 
 #[derive(Debug)]
-pub enum Content {
+pub enum ExhibitContent {
     Plot(Plot),
     /// A scatter plot whose axes the reader can set.
     Pair(Plot, Menus),
@@ -22,7 +22,7 @@ pub enum Content {
     Instances(Box<InstanceData>),
 }
 
-/// The two menus of [`Content::Pair`].
+/// The two menus of [`ExhibitContent::Pair`].
 #[derive(Debug)]
 pub struct Menus {
     pub choices: Vec<Choice>,
@@ -41,25 +41,25 @@ pub struct Choice {
 
 impl Exhibit {
     pub fn plot(id: &'static str, title: &'static str, caption: impl Into<String>, plot: Plot) -> Self {
-        Self { id, title, caption: caption.into(), content: Content::Plot(plot) }
+        Self { id, title, caption: caption.into(), content: ExhibitContent::Plot(plot) }
     }
 
     pub fn table(id: &'static str, title: &'static str, caption: impl Into<String>, table: Table) -> Self {
-        Self { id, title, caption: caption.into(), content: Content::Table(table) }
+        Self { id, title, caption: caption.into(), content: ExhibitContent::Table(table) }
     }
 
     /// Its classes in the page.
     pub fn class(&self) -> &'static str {
         match &self.content {
-            Content::Plot(plot) | Content::Pair(plot, _) if plot.is_half => "plot half",
-            Content::Plot(_) | Content::Pair(..) => "plot",
-            Content::Table(_) => "tabular",
-            Content::Instances(_) => "instances",
+            ExhibitContent::Plot(plot) | ExhibitContent::Pair(plot, _) if plot.is_half => "plot half",
+            ExhibitContent::Plot(_) | ExhibitContent::Pair(..) => "plot",
+            ExhibitContent::Table(_) => "tabular",
+            ExhibitContent::Instances(_) => "instances",
         }
     }
 }
 
-impl Content {
+impl ExhibitContent {
     pub fn plot(&self) -> Option<&Plot> {
         match self {
             Self::Plot(plot) | Self::Pair(plot, _) => Some(plot),

@@ -4,7 +4,7 @@ use serde::{Serialize, Serializer};
 
 use super::coded::CodedLists;
 use crate::plot::Scale;
-use crate::table::{Cell, Table};
+use crate::table::{ShownCell, Table};
 
 #[derive(Debug, Serialize)]
 pub struct InstanceData {
@@ -32,7 +32,7 @@ pub struct InstanceData {
 #[serde(untagged)]
 pub enum RunCell {
     Number(f64),
-    Words(Cell),
+    Words(ShownCell),
 }
 
 /// One step of a plan, in words that follow the solver's name if it has one.

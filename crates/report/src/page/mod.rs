@@ -11,9 +11,9 @@ use serde::Serialize;
 use solvefolio_select::experiment::Comparison;
 
 pub use self::coded::CodedLists;
-pub use self::exhibit::{Choice, Content, Exhibit, Menus};
+pub use self::exhibit::{Choice, Exhibit, ExhibitContent, Menus};
 pub use self::instances::{InstanceData, PlanStep, RunCell, StepState, instance_anchor};
-use crate::table::{Block, Value};
+use crate::table::{TableBlock, Value};
 
 /// A finished report.
 #[derive(Debug, Template)]
@@ -35,13 +35,13 @@ pub struct Chapter {
     pub name: String,
     /// What the data is, in a line.
     pub facts: String,
-    pub answer: Answer,
+    pub answer: PageAnswer,
     pub sections: Vec<Section>,
 }
 
 /// The conclusion in plain words.
 #[derive(Debug, Default)]
-pub struct Answer {
+pub struct PageAnswer {
     pub verdict: String,
     /// The class of the style sheet that colours it.
     pub tone: &'static str,
@@ -69,8 +69,8 @@ struct ChapterData<'a> {
 /// The lines from which the script saves a table, by file extension.
 #[derive(Serialize)]
 struct Forms {
-    md: [Block; 1],
-    tex: Vec<Block>,
+    md: [TableBlock; 1],
+    tex: Vec<TableBlock>,
 }
 
 impl Chapter {
@@ -83,12 +83,12 @@ impl Chapter {
         let mut data = ChapterData::default();
         for exhibit in self.exhibits() {
             match &exhibit.content {
-                Content::Table(table) => {
+                ExhibitContent::Table(table) => {
                     let forms = Forms { md: [table.markdown_block()], tex: table.latex_blocks() };
                     data.forms.insert(format!("{}{}", self.prefix, exhibit.id), forms);
                 }
-                Content::Instances(instances) => data.instances = Some(instances),
-                Content::Plot(_) | Content::Pair(..) => {}
+                ExhibitContent::Instances(instances) => data.instances = Some(instances),
+                ExhibitContent::Plot(_) | ExhibitContent::Pair(..) => {}
             }
         }
         serde_json::to_string(&data).expect("its keys are text").replace('<', "\\u003c")

@@ -7,7 +7,7 @@ use super::style::{FONT_SIZE, INK, PAPER};
 use crate::format::printable;
 use crate::label::Label;
 
-pub type Point = (f64, f64);
+pub type Position = (f64, f64);
 
 /// Where text stands relative to its point.
 #[derive(Clone, Copy)]
@@ -124,7 +124,7 @@ impl Canvas {
         self.write("</g>");
     }
 
-    pub fn rect(&mut self, corner: Point, size: Point, fill: &str) {
+    pub fn rect(&mut self, corner: Position, size: Position, fill: &str) {
         let [x, y, width, height] = [corner.0, corner.1, size.0, size.1].map(pixel);
         self.write(&format!(r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="{fill}"/>"#));
     }
@@ -134,7 +134,7 @@ impl Canvas {
         self.write(&format!(r#"<path d="{outline}" fill="{fill}"/>"#));
     }
 
-    pub fn line(&mut self, points: impl IntoIterator<Item = Point>, stroke: Stroke) {
+    pub fn line(&mut self, points: impl IntoIterator<Item = Position>, stroke: Stroke) {
         let Stroke { colour, width, dashes } = stroke;
         let points = points.into_iter().map(|(x, y)| (pixel(x), pixel(y)));
         let path = points.dedup().map(|(x, y)| format!("{x} {y}")).join(" ");
@@ -146,7 +146,7 @@ impl Canvas {
     }
 
     /// Text whose middle line goes through the point.
-    pub fn text(&mut self, at: Point, anchor: Anchor, text: &str) {
+    pub fn text(&mut self, at: Position, anchor: Anchor, text: &str) {
         let [x, y] = [at.0, at.1].map(pixel);
         let turn = match anchor {
             Anchor::Upright | Anchor::Rising => format!(r#" transform="rotate(-90 {x} {y})""#),
@@ -164,7 +164,7 @@ impl Canvas {
     }
 
     /// A name, which shows in full under the pointer.
-    pub fn label(&mut self, at: Point, anchor: Anchor, label: &Label) {
+    pub fn label(&mut self, at: Position, anchor: Anchor, label: &Label) {
         if label.short == label.full {
             self.text(at, anchor, &label.full);
         } else {

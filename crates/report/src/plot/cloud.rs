@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::canvas::{Canvas, Point, escaped};
+use super::canvas::{Canvas, Position, escaped};
 use super::frame::Frame;
 use super::scale::Scale;
 
@@ -61,14 +61,14 @@ impl Mark {
         )
     }
 
-    fn at(self, places: impl Iterator<Item = Point>) -> String {
+    fn at(self, places: impl Iterator<Item = Position>) -> String {
         let places = places.unique_by(|(x, y)| ((x / self.grid) as i32, (y / self.grid) as i32));
         let path = places.map(|(x, y)| format!("M{} {}{}", x.round(), y.round(), self.shape)).join("");
         self.element(&format!(r#"d="{path}""#))
     }
 
     /// Draws one, as for a legend.
-    pub fn draw(self, canvas: &mut Canvas, place: Point) {
+    pub fn draw(self, canvas: &mut Canvas, place: Position) {
         let element = self.at(std::iter::once(place));
         canvas.write_apart(&element, &element);
     }
@@ -88,7 +88,7 @@ pub struct Cloud<'a> {
 
 impl Cloud<'_> {
     /// `points` are the values of its instances: infinite for a failure, and NaN if unknown.
-    pub fn draw(&self, canvas: &mut Canvas, points: impl Iterator<Item = Point>) {
+    pub fn draw(&self, canvas: &mut Canvas, points: impl Iterator<Item = Position>) {
         let known = points.filter(|(x, y)| !x.is_nan() && !y.is_nan());
         let file = self.mark.at(known.map(|(x, y)| self.frame.at(self.share(x), self.share(y))));
         let recipe = serde_json::to_string(self).expect("numbers and lists are JSON");

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::canvas::{Anchor, Canvas, Point, Stroke, Svg};
+use super::canvas::{Anchor, Canvas, Position, Stroke, Svg};
 use super::frame::{Axis, Frame, MARGIN};
 use super::legend::Legend;
 use super::style::{GREY, INK, MUTED, PALETTE, WIDE};
@@ -23,7 +23,7 @@ pub struct Curve {
     stroke: Stroke,
     /// What the legend says; curves that share it have one entry.
     legend: Label,
-    points: Vec<Point>,
+    points: Vec<Position>,
 }
 
 impl Curve {
@@ -56,7 +56,7 @@ impl Curve {
         Self { legend: crowd.into(), ..Self::new(name, Stroke::solid(GREY, 0.8)) }
     }
 
-    pub fn through(self, points: impl IntoIterator<Item = Point>) -> Self {
+    pub fn through(self, points: impl IntoIterator<Item = Position>) -> Self {
         Self { points: points.into_iter().collect(), ..self }
     }
 }
@@ -90,7 +90,7 @@ pub fn curves(x: &Axis, y: &Axis, curves: &[Curve], width: f64) -> Svg {
 }
 
 /// Leaves out the points that a straight line passes closely enough (Douglas and Peucker, 1973).
-fn simplified(points: &[Point]) -> Vec<Point> {
+fn simplified(points: &[Position]) -> Vec<Position> {
     let mut kept = Vec::from_iter(points.first().copied());
     let mut spans = if points.len() > 1 { vec![(0, points.len() - 1)] } else { Vec::new() };
     while let Some((first, last)) = spans.pop() {
@@ -106,7 +106,7 @@ fn simplified(points: &[Point]) -> Vec<Point> {
 }
 
 /// The squared distance of `point` from the line through `from` and `to`.
-fn miss(from: Point, to: Point, point: Point) -> f64 {
+fn miss(from: Position, to: Position, point: Position) -> f64 {
     let across = to.0 - from.0;
     let down = to.1 - from.1;
     let area = across * (point.1 - from.1) - down * (point.0 - from.0);

@@ -2,12 +2,12 @@
 
 use serde::Serialize;
 
-use super::canvas::{Anchor, Canvas, Point, Stroke};
+use super::canvas::{Anchor, Canvas, Position, Stroke};
 use super::scale::Scale;
 use super::style::{GRID, MUTED};
 
 /// The room that ticks and a label take left of and below a frame.
-pub const MARGIN: Point = (64.0, 46.0);
+pub const MARGIN: Position = (64.0, 46.0);
 
 /// A scale, and what it measures.
 #[derive(Clone)]
@@ -41,13 +41,13 @@ impl Axis {
 /// The part of a canvas that data is drawn in.
 #[derive(Clone, Copy, Serialize)]
 pub struct Frame {
-    pub corner: Point,
-    pub size: Point,
+    pub corner: Position,
+    pub size: Position,
 }
 
 impl Frame {
     /// The point at these shares of the width, from the left, and of the height, from below.
-    pub fn at(self, x: f64, y: f64) -> Point {
+    pub fn at(self, x: f64, y: f64) -> Position {
         (self.corner.0 + x * self.size.0, self.corner.1 + (1.0 - y) * self.size.1)
     }
 

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use ndarray::Array2;
 
-use super::canvas::{Anchor, Canvas, Point, Svg, widest};
+use super::canvas::{Anchor, Canvas, Position, Svg, widest};
 use super::style::{FONT_SIZE, PALETTE, WIDE};
 use crate::label::Label;
 
@@ -18,7 +18,7 @@ fn fill(canvas: &mut Canvas, outline: &str, correlation: f64) {
     canvas.group(&format!(r#"opacity="{:.2}""#, correlation.abs()), |canvas| canvas.shape(outline, colour));
 }
 
-fn rectangle(corner: Point, width: f64, height: f64) -> String {
+fn rectangle(corner: Position, width: f64, height: f64) -> String {
     format!("M{} {}h{width}v{height}h-{width}z", corner.0, corner.1)
 }
 

@@ -1,6 +1,6 @@
 //! Where the entries of a legend go: in a column beside a wide plot, and in rows below a narrow one.
 
-use super::canvas::{Point, text_width};
+use super::canvas::{Position, text_width};
 use super::style::WIDE;
 use crate::label::Label;
 
@@ -9,7 +9,7 @@ const LINE: f64 = 21.0;
 /// The places of a legend's entries, and the room that they take.
 pub struct Legend {
     /// Where each entry's sample starts.
-    pub places: Vec<Point>,
+    pub places: Vec<Position>,
     /// The width that is left for the plot.
     pub plot_width: f64,
     /// Of plot and legend together.

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::canvas::{Anchor, Canvas, Point, Stroke, Svg, text_width, widest};
+use super::canvas::{Anchor, Canvas, Position, Stroke, Svg, text_width, widest};
 use super::cloud::{Cloud, Mark, Series};
 use super::frame::Frame;
 use super::legend::Legend;
@@ -20,7 +20,7 @@ pub struct Region {
 /// Where each instance lies, and who wins it.
 pub struct Map<'a> {
     /// Both coordinates go from 0 to 1.
-    pub points: &'a [Point],
+    pub points: &'a [Position],
     pub winners: &'a [Option<usize>],
 }
 
@@ -80,7 +80,7 @@ impl Map<'_> {
         canvas.finish()
     }
 
-    fn within(&self, region: &Region) -> impl Iterator<Item = Point> {
+    fn within(&self, region: &Region) -> impl Iterator<Item = Position> {
         let points = self.points.iter().zip(self.winners);
         points.filter(|(_, winner)| region.winners.contains(winner)).map(|(&point, _)| point)
     }

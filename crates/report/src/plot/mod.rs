@@ -22,7 +22,7 @@ pub use heat::heat_map;
 pub use map::{Map, Region};
 pub use ranks::critical_difference;
 pub use scale::Scale;
-pub use scatter::{Scatter, Side};
+pub use scatter::{Scatter, ScatterSide};
 
 /// A plot, laid out for a desk and for a phone, so that its text keeps its size on both.
 #[derive(Debug)]

@@ -17,7 +17,7 @@ pub struct Scatter {
 }
 
 /// What one axis shows.
-pub struct Side {
+pub struct ScatterSide {
     pub label: String,
     pub series: Series,
     /// For each instance: infinite for a failure, and NaN if unknown.
@@ -25,7 +25,7 @@ pub struct Side {
 }
 
 impl Scatter {
-    pub fn draw(&self, x: &Side, y: &Side, width: f64) -> Svg {
+    pub fn draw(&self, x: &ScatterSide, y: &ScatterSide, width: f64) -> Svg {
         let side = width - MARGIN.0 - EDGE;
         let frame = Frame { corner: (MARGIN.0, EDGE), size: (side, side) };
         let mut canvas = Canvas::new(width, EDGE + side + MARGIN.1);

@@ -16,7 +16,7 @@ const HIGHLIGHTED_SOLVERS: usize = 5;
 const NAMED_SOLVERS: usize = 3;
 
 /// A curve that has no points yet, and what it is to show.
-type Line<'a> = (Curve, &'a Finishes);
+type SolverLine<'a> = (Curve, &'a Finishes);
 
 pub fn exhibits(survey: &Survey) -> Vec<Exhibit> {
     let contenders = contenders(survey);
@@ -94,7 +94,7 @@ fn counting(survey: &Survey) -> String {
     sentences
 }
 
-fn cactus(survey: &Survey, lines: &[Line], end: f64) -> Exhibit {
+fn cactus(survey: &Survey, lines: &[SolverLine], end: f64) -> Exhibit {
     let drawn = lines.iter().map(|(curve, finishes)| {
         let points = finishes.steps.iter().map(|&(time, count)| (count, time));
         curve.clone().through([(0.0, 0.0)].into_iter().chain(points))
@@ -111,7 +111,7 @@ fn cactus(survey: &Survey, lines: &[Line], end: f64) -> Exhibit {
     Exhibit::plot("cactus", "Cactus plot", caption, Plot::full(|width| curves(&x, &y, &drawn, width)))
 }
 
-fn ecdf(survey: &Survey, lines: &[Line], end: f64) -> Exhibit {
+fn ecdf(survey: &Survey, lines: &[SolverLine], end: f64) -> Exhibit {
     let times = lines.iter().flat_map(|(_, finishes)| &finishes.steps).map(|step| step.0);
     let is_runtime = survey.terms.is_runtime();
     let scale = if is_runtime { Scale::logarithmic(times, end) } else { Scale::linear([0.0, end]) };

@@ -7,7 +7,7 @@ use crate::page::Exhibit;
 use crate::plot::style::PALETTE;
 use crate::plot::{Bars, Plot};
 use crate::survey::{Survey, descending, mean};
-use crate::table::{Cell, Table};
+use crate::table::{ShownCell, Table};
 
 const MOST_BARS: usize = 15;
 
@@ -51,8 +51,8 @@ fn table(survey: &Survey, importances: &[f64]) -> Exhibit {
     let table = Table::default()
         .with("Feature", order.iter().map(|&feature| instances.schema.features[feature].name.as_str()))
         .with("Step", order.iter().map(|&feature| steps_of[feature].join(", ")))
-        .with("Importance", order.iter().map(|&feature| Cell::share(importances[feature])))
-        .with("Missing", missing.map(Cell::share));
+        .with("Importance", order.iter().map(|&feature| ShownCell::share(importances[feature])))
+        .with("Missing", missing.map(ShownCell::share));
     Exhibit::table("all-features", "All features", "Most important first.", table)
 }
 
@@ -64,7 +64,7 @@ fn steps(survey: &Survey, importances: Option<&[f64]>) -> Exhibit {
         .with("Features", steps.iter().map(|step| step.provides.len()));
     if let Some(importances) = importances {
         let sums = steps.iter().map(|step| step.provides.iter().map(|&feature| importances[feature]).sum());
-        table = table.with("Importance", sums.map(Cell::share));
+        table = table.with("Importance", sums.map(ShownCell::share));
     }
     let costs = instances.costs.columns().into_iter().collect_vec();
     let has_costs = instances.costs.iter().any(|&cost| cost > 0.0);
@@ -74,19 +74,19 @@ fn steps(survey: &Survey, importances: Option<&[f64]>) -> Exhibit {
         .with_if(
             has_costs,
             "Mean cost (s)",
-            Cell::numbers(costs.iter().map(|costs| mean(costs.iter().copied()))),
+            ShownCell::numbers(costs.iter().map(|costs| mean(costs.iter().copied()))),
         )
         .with_if(
             has_costs,
             "Highest cost (s)",
-            Cell::numbers(costs.iter().map(|c| c.fold(0.0, |a, &b| b.max(a)))),
+            ShownCell::numbers(costs.iter().map(|c| c.fold(0.0, |a, &b| b.max(a)))),
         )
         .with_if(instances.presolved.iter().any(|&is| is), "Instances it solves", presolved);
     if let Some(evaluated) = survey.evaluated {
         let plans = (instances.len() * evaluated.seeds()) as f64;
         table = table.with(
             "Plans with it",
-            evaluated.step_users().iter().map(|rows| Cell::share(rows.len() as f64 / plans)),
+            evaluated.step_users().iter().map(|rows| ShownCell::share(rows.len() as f64 / plans)),
         );
     }
     let caption = match has_costs {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::survey::Survey;
-use crate::table::{Cell, Table};
+use crate::table::{ShownCell, Table};
 use crate::terms::Terms;
 
 /// Adds `means`. On incomplete data these are over the instances where they are known, and `bounded` gives for each
@@ -15,14 +15,14 @@ pub fn with_losses(
     bounded: impl Iterator<Item = ([f64; 2], usize)>,
 ) -> Table {
     let measure = terms.measure();
-    let means = Cell::numbers(means.map(|mean| terms.value(mean)));
+    let means = ShownCell::numbers(means.map(|mean| terms.value(mean)));
     let bounded = bounded.map(|(bounds, known)| (terms.values(bounds), known)).collect_vec();
     if bounded.is_empty() {
         return table.with(&measure, means);
     }
     table
-        .with(&format!("{measure} at least"), Cell::numbers(bounded.iter().map(|(bounds, _)| bounds[0])))
-        .with(&format!("{measure} at most"), Cell::numbers(bounded.iter().map(|(bounds, _)| bounds[1])))
+        .with(&format!("{measure} at least"), ShownCell::numbers(bounded.iter().map(|(bounds, _)| bounds[0])))
+        .with(&format!("{measure} at most"), ShownCell::numbers(bounded.iter().map(|(bounds, _)| bounds[1])))
         .with(&format!("{measure} where known"), means)
         .with("Instances known", bounded.iter().map(|&(_, known)| known))
 }

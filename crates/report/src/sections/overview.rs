@@ -7,16 +7,16 @@ use super::answer::in_brief;
 use crate::analysis::{critical_difference, ranks};
 use crate::format::{and_list, counted, percent};
 use crate::label::Label;
-use crate::page::{Answer, Chapter, Exhibit, Section};
+use crate::page::{Chapter, Exhibit, PageAnswer, Section};
 use crate::plot::{self, Plot};
 use crate::scoreboard::{mean_gap, scoreboard, selector_names};
 use crate::survey::Survey;
-use crate::table::{Cell, Table};
+use crate::table::{ShownCell, Table};
 
 /// What the overview tells of one chapter.
 pub struct Abstract {
     /// Its name, which leads to it.
-    name: Cell,
+    name: ShownCell,
     instances: usize,
     solvers: usize,
     /// The selector that its answer is about, and that answer.
@@ -28,7 +28,7 @@ impl Abstract {
     pub fn of(survey: &Survey) -> Self {
         let standing = survey.evaluated.map(|evaluated| evaluated.leading().1);
         Self {
-            name: Cell::from(survey.data.name.as_str()).linked(format!("{}top", survey.prefix)),
+            name: ShownCell::from(survey.data.name.as_str()).linked(format!("{}top", survey.prefix)),
             instances: survey.data.len(),
             solvers: survey.solvers.len(),
             leading: standing.map(|standing| (standing.selector.clone(), standing.verdict)),
@@ -51,14 +51,14 @@ impl Abstract {
 
 pub fn overview(comparison: &Comparison, abstracts: &[Abstract]) -> Chapter {
     let mut exhibits = vec![answers(abstracts)];
-    let mut answer = Answer { verdict: verdict(comparison, abstracts.len()), ..Answer::default() };
+    let mut answer = PageAnswer { verdict: verdict(comparison, abstracts.len()), ..PageAnswer::default() };
     if !comparison.scenarios.is_empty() {
         let caption = "Mean loss, ± its standard deviation over seeds. Bold is the best of what can be chosen in \
             training. Brackets hold the bounds that missing or capped runs leave.";
         exhibits.push(gaps(comparison, abstracts));
         exhibits.push(Exhibit::table("scores", "Scores", caption, scoreboard(comparison)));
     }
-    if let Some(ranking) = Ranking::of(comparison) {
+    if let Some(ranking) = SelectorRanking::of(comparison) {
         exhibits.push(ranking.diagram());
         answer.points.push(("Which selector?", ranking.conclusion()));
     }
@@ -145,7 +145,7 @@ fn gaps(comparison: &Comparison, abstracts: &[Abstract]) -> Exhibit {
         Table { has_summary: true, ..Table::default() }.with("Scenario", names.chain(["Mean".into()]));
     for selector in selector_names(comparison) {
         let gaps = comparison.scenarios.iter().map(|findings| gap(findings, selector).unwrap_or(f64::NAN));
-        table = table.with(selector, gaps.map(Cell::share).chain([mean_gap(comparison, selector)]));
+        table = table.with(selector, gaps.map(ShownCell::share).chain([mean_gap(comparison, selector)]));
     }
     let mut caption =
         "0% is the single best and 100% the virtual best. A dash means that the selector does not \
@@ -158,12 +158,12 @@ fn gaps(comparison: &Comparison, abstracts: &[Abstract]) -> Exhibit {
 }
 
 /// The selectors that have a mean, and the single best, by their mean rank.
-struct Ranking {
+struct SelectorRanking {
     ranked: Vec<(Label, f64)>,
     critical: f64,
 }
 
-impl Ranking {
+impl SelectorRanking {
     fn of(comparison: &Comparison) -> Option<Self> {
         let selectors = comparison.mean.iter().map(|mean| mean.selector.as_str()).collect_vec();
         let rows = comparison.scenarios.iter().filter_map(|findings| {

@@ -8,9 +8,9 @@ use super::instances::{InstanceTable, Results};
 use crate::analysis::{rank_correlations, similar_together};
 use crate::format::counted;
 use crate::label::Label;
-use crate::page::{Choice, Content, Exhibit, Menus};
-use crate::plot::{Plot, Scatter, Series, Side, heat_map};
-use crate::reading::Reading;
+use crate::page::{Choice, Exhibit, ExhibitContent, Menus};
+use crate::plot::{Plot, Scatter, ScatterSide, Series, heat_map};
+use crate::reading::ValueReading;
 use crate::survey::{Evaluated, Survey, Together, descending};
 
 /// More solvers than this make a matrix that no one can read.
@@ -20,7 +20,8 @@ pub fn exhibits(survey: &Survey, table: &InstanceTable) -> Vec<Exhibit> {
     if survey.ranking.len() < 2 {
         return Vec::new();
     }
-    let pairs = Pairs { survey, table, scatter: Scatter { scale: table.scale, failure: failure(survey) } };
+    let pairs =
+        SolverPairs { survey, table, scatter: Scatter { scale: table.scale, failure: failure(survey) } };
     let mut exhibits = survey.evaluated.map(|evaluated| pairs.of_selector(evaluated)).unwrap_or_default();
     let partner = complement(survey);
     exhibits.extend([pairs.of_complement(partner), pairs.of_any(partner)]);
@@ -53,31 +54,35 @@ fn complement(survey: &Survey) -> usize {
 }
 
 /// Makes the scatter plots of one scenario.
-struct Pairs<'a> {
+struct SolverPairs<'a> {
     survey: &'a Survey<'a>,
     table: &'a InstanceTable,
     scatter: Scatter,
 }
 
-impl Pairs<'_> {
+impl SolverPairs<'_> {
     fn axis_label(&self, label: &Label) -> String {
         format!("{} ({})", label.short, Label::from(self.survey.terms.unit()).short)
     }
 
-    fn side(&self, label: &Label, series: Series, readings: &[Reading]) -> Side {
-        Side { label: self.axis_label(label), series, values: readings.iter().map(Reading::place).collect() }
+    fn side(&self, label: &Label, series: Series, readings: &[ValueReading]) -> ScatterSide {
+        ScatterSide {
+            label: self.axis_label(label),
+            series,
+            values: readings.iter().map(ValueReading::place).collect(),
+        }
     }
 
-    fn solver(&self, solver: usize) -> Side {
+    fn solver(&self, solver: usize) -> ScatterSide {
         let readings = self.survey.readings(std::iter::repeat(&Plan::only(solver)));
         self.side(&self.survey.solvers[solver].label, Series::Solver(solver), &readings)
     }
 
-    fn column(&self, results: &Results) -> Side {
+    fn column(&self, results: &Results) -> ScatterSide {
         self.side(&results.label, Series::Column(results.column), &results.readings)
     }
 
-    fn plot(&self, x: &Side, y: &Side) -> Plot {
+    fn plot(&self, x: &ScatterSide, y: &ScatterSide) -> Plot {
         Plot::half(|width| self.scatter.draw(x, y, width))
     }
 
@@ -87,7 +92,13 @@ impl Pairs<'_> {
         format!("Each dot is an instance; click it for its runs. {side} the diagonal, {winner} is better.")
     }
 
-    fn exhibit(&self, id: &'static str, title: &'static str, caption: String, sides: [Side; 2]) -> Exhibit {
+    fn exhibit(
+        &self,
+        id: &'static str,
+        title: &'static str,
+        caption: String,
+        sides: [ScatterSide; 2],
+    ) -> Exhibit {
         let [x, y] = &sides;
         let open = x.values.iter().zip(&y.values).filter(|(x, y)| x.is_nan() || y.is_nan()).count();
         let left_out = match open {
@@ -167,7 +178,7 @@ impl Pairs<'_> {
             id: "scatter-pair",
             title: "Any pair",
             caption: format!("Choose the two below the plot.{open}"),
-            content: Content::Pair(self.plot(&x, &y), menus),
+            content: ExhibitContent::Pair(self.plot(&x, &y), menus),
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::page::Exhibit;
 use crate::plot::style::PALETTE;
 use crate::plot::{Bars, Plot};
 use crate::survey::{Evaluated, Survey};
-use crate::table::{Cell, Table};
+use crate::table::{ShownCell, Table};
 
 pub fn exhibits(survey: &Survey) -> Vec<Exhibit> {
     let Some(evaluated) = survey.evaluated else { return Vec::new() };
@@ -81,20 +81,24 @@ fn scores(survey: &Survey, evaluated: Evaluated) -> Exhibit {
         .with_if(
             evaluated.seeds() > 1 && is_complete,
             "SD over seeds",
-            spreads.map(|sd| Cell::number(&rounded(sd, 2), sd)),
+            spreads.map(|sd| ShownCell::number(&rounded(sd, 2), sd)),
         )
-        .with_if(is_runtime, solved_heading(survey), scores.iter().map(|s| Cell::count(or_nan(s.solved))))
+        .with_if(
+            is_runtime,
+            solved_heading(survey),
+            scores.iter().map(|s| ShownCell::count(or_nan(s.solved))),
+        )
         .with_if(
             is_runtime && is_complete,
             "Speedup",
-            Cell::numbers(scores.iter().map(|s| or_nan(s.speedup))),
+            ShownCell::numbers(scores.iter().map(|s| or_nan(s.speedup))),
         )
-        .with_if(is_complete, "Gap closed", scores.iter().map(|s| Cell::share(or_nan(s.gap_closed))))
+        .with_if(is_complete, "Gap closed", scores.iter().map(|s| ShownCell::share(or_nan(s.gap_closed))))
         .with(
             if is_complete { "95% interval from" } else { "Gap closed, 95% from" },
-            gaps.iter().map(|gap| Cell::share(or_nan(gap.map(|gap| gap.low)))),
+            gaps.iter().map(|gap| ShownCell::share(or_nan(gap.map(|gap| gap.low)))),
         )
-        .with("to", gaps.iter().map(|gap| Cell::share(or_nan(gap.map(|gap| gap.high)))));
+        .with("to", gaps.iter().map(|gap| ShownCell::share(or_nan(gap.map(|gap| gap.high)))));
 
     let mut caption = "The single best is chosen in training, and the gap is measured from it. The best in hindsight \
         is chosen on the scored instances, so it can be better. No baseline pays for features. Intervals are of the \
@@ -143,10 +147,10 @@ fn tests(survey: &Survey, evaluated: Evaluated) -> Exhibit {
     let gain = if survey.is_complete() { "Gain" } else { "Gain where known" };
     let table = Table::default()
         .with("Against", names)
-        .with(gain, Cell::numbers(margins.iter().map(|margin| margin.gain.value)))
-        .with("95% interval from", Cell::numbers(margins.iter().map(|margin| margin.gain.low)))
-        .with("to", Cell::numbers(margins.iter().map(|margin| margin.gain.high)))
-        .with("p", p_values.into_iter().map(|p| Cell::number(&p_value(p), p)));
+        .with(gain, ShownCell::numbers(margins.iter().map(|margin| margin.gain.value)))
+        .with("95% interval from", ShownCell::numbers(margins.iter().map(|margin| margin.gain.low)))
+        .with("to", ShownCell::numbers(margins.iter().map(|margin| margin.gain.high)))
+        .with("p", p_values.into_iter().map(|p| ShownCell::number(&p_value(p), p)));
     let caption = format!(
         "By how much {} is ahead in {}. The p-values are of paired permutation tests; those against other selectors \
          have Holm's correction for all pairs.",
@@ -164,12 +168,12 @@ fn families(survey: &Survey, evaluated: Evaluated) -> Option<Exhibit> {
         .with("Family", families.iter().map(|family| family.family.as_str()))
         .with("Instances", scores.iter().map(|scores| scores.instances));
     let table = with_scores(table, survey, &scores)
-        .with("Single best", Cell::numbers(scores.iter().map(|scores| survey.terms.value(scores.sbs))))
-        .with("Virtual best", Cell::numbers(scores.iter().map(|scores| survey.terms.value(scores.vbs))))
+        .with("Single best", ShownCell::numbers(scores.iter().map(|scores| survey.terms.value(scores.sbs))))
+        .with("Virtual best", ShownCell::numbers(scores.iter().map(|scores| survey.terms.value(scores.vbs))))
         .with_if(
             survey.is_complete(),
             "Gap closed",
-            scores.iter().map(|s| Cell::share(or_nan(s.gap_closed))),
+            scores.iter().map(|s| ShownCell::share(or_nan(s.gap_closed))),
         );
     let known = if survey.is_complete() { "" } else { " The baselines' scores are where known, too." };
     let caption = format!("The scores of {} in each family.{known}", leading.selector);

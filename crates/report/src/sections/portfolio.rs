@@ -7,7 +7,7 @@ use crate::page::Exhibit;
 use crate::plot::style::PALETTE;
 use crate::plot::{Axis, Bars, Curve, Plot, Scale, curves};
 use crate::survey::{Survey, Together, descending};
-use crate::table::{Cell, Table};
+use crate::table::{ShownCell, Table};
 
 const MOST_BARS: usize = 20;
 /// Past this size, portfolios are listed only until one closes nearly all of the gap.
@@ -72,10 +72,10 @@ fn members(survey: &Survey, together: &Together) -> Exhibit {
         portfolios.iter().map(|portfolio| portfolio.members.iter().map(|&s| survey.name(s)).join(", "));
     let table = Table::default()
         .with("Size", portfolios.iter().map(|portfolio| portfolio.members.len()))
-        .with(&survey.terms.measure(), Cell::numbers(losses))
+        .with(&survey.terms.measure(), ShownCell::numbers(losses))
         .with(
             "Gap closed",
-            portfolios.iter().map(|portfolio| Cell::share(together.gap_closed(portfolio.loss))),
+            portfolios.iter().map(|portfolio| ShownCell::share(together.gap_closed(portfolio.loss))),
         )
         .with(
             "Optimal",

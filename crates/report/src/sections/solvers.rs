@@ -8,7 +8,7 @@ use crate::page::Exhibit;
 use crate::plot::style::{GREY, GRID, INK, PALETTE};
 use crate::plot::{Bars, Layer, Plot};
 use crate::survey::Survey;
-use crate::table::{Cell, Table};
+use crate::table::{ShownCell, Table};
 
 /// A plot of more solvers would be longer than a page.
 const MOST_BARS: usize = 80;
@@ -46,7 +46,7 @@ fn scores(survey: &Survey) -> Exhibit {
     let means = solvers.iter().map(|solver| solver.known_mean);
     let bounded =
         solvers.iter().filter(|_| !survey.is_complete()).map(|solver| (solver.bounds, solver.known));
-    let solved = solvers.iter().map(|solver| Cell::count(solver.finishes.solved()));
+    let solved = solvers.iter().map(|solver| ShownCell::count(solver.finishes.solved()));
     let wins = survey.winners.iter().flatten().counts();
 
     let table = Table::default().with("Solver", ranking.iter().map(|&solver| survey.name(solver)));
@@ -66,12 +66,12 @@ fn scores(survey: &Survey) -> Exhibit {
     if let Some(together) = survey.together.as_ref().filter(|_| survey.is_complete()) {
         let contributions = ranking.iter().map(|&solver| &together.contributions[solver]).collect_vec();
         table = table
-            .with("Marginal contribution", Cell::numbers(contributions.iter().map(|own| own.marginal)))
-            .with("Shapley value", Cell::numbers(contributions.iter().map(|own| own.shapley)));
+            .with("Marginal contribution", ShownCell::numbers(contributions.iter().map(|own| own.marginal)))
+            .with("Shapley value", ShownCell::numbers(contributions.iter().map(|own| own.shapley)));
     }
     if let Some(evaluated) = survey.evaluated {
         let picks = evaluated.picks();
-        table = table.with("Selected", ranking.iter().map(|&solver| Cell::share(picks[solver])));
+        table = table.with("Selected", ranking.iter().map(|&solver| ShownCell::share(picks[solver])));
     }
     let order =
         if survey.is_complete() { "Best first" } else { "Ordered by the worst that the score can be" };

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 /// Rows between a head and a foot. All of its texts end in a line break.
 #[derive(Debug, Serialize)]
-pub struct Block {
+pub struct TableBlock {
     pub head: String,
     /// The lines of each row.
     pub rows: Vec<Vec<String>>,
@@ -15,7 +15,7 @@ pub struct Block {
     pub height: usize,
 }
 
-impl fmt::Display for Block {
+impl fmt::Display for TableBlock {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(&self.head)?;
         let mut used = 0;

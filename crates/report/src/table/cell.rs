@@ -17,7 +17,7 @@ pub enum Value {
 }
 
 #[derive(Clone, Debug)]
-pub struct Cell {
+pub struct ShownCell {
     pub text: String,
     pub value: Value,
     pub is_best: bool,
@@ -25,7 +25,7 @@ pub struct Cell {
     pub link: Option<String>,
 }
 
-impl Cell {
+impl ShownCell {
     fn new(text: &str, value: Value) -> Self {
         Self { text: printable(text), value, is_best: false, link: None }
     }
@@ -59,26 +59,26 @@ impl Cell {
     }
 }
 
-impl From<&str> for Cell {
+impl From<&str> for ShownCell {
     fn from(text: &str) -> Self {
         Self::new(text, Value::Text)
     }
 }
 
-impl From<String> for Cell {
+impl From<String> for ShownCell {
     fn from(text: String) -> Self {
         Self::new(&text, Value::Text)
     }
 }
 
-impl From<usize> for Cell {
+impl From<usize> for ShownCell {
     fn from(count: usize) -> Self {
         Self::number(&count.to_string(), count as f64)
     }
 }
 
 /// As `readCell` of the page's script takes it.
-impl Serialize for Cell {
+impl Serialize for ShownCell {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.value {
             Value::Text => self.text.serialize(serializer),
@@ -90,18 +90,18 @@ impl Serialize for Cell {
 
 /// A heading, and the cells below it.
 #[derive(Clone, Debug, Serialize)]
-pub struct Column {
+pub struct ShownColumn {
     pub name: String,
-    pub cells: Vec<Cell>,
+    pub cells: Vec<ShownCell>,
 }
 
-impl Column {
+impl ShownColumn {
     pub fn is_numeric(&self) -> bool {
         !self.cells.iter().any(|cell| matches!(cell.value, Value::Text))
     }
 }
 
-pub fn rows(columns: &[Column]) -> Vec<Vec<&Cell>> {
+pub fn rows(columns: &[ShownColumn]) -> Vec<Vec<&ShownCell>> {
     let length = columns.first().map_or(0, |column| column.cells.len());
     (0..length).map(|row| columns.iter().map(|column| &column.cells[row]).collect()).collect()
 }

@@ -5,8 +5,8 @@ mod cell;
 mod forms;
 mod latex;
 
-pub use block::Block;
-pub use cell::{Cell, Column, Value};
+pub use block::TableBlock;
+pub use cell::{ShownCell, ShownColumn, Value};
 
 use crate::format::printable;
 
@@ -14,20 +14,25 @@ use crate::format::printable;
 #[derive(Clone, Debug, Default)]
 pub struct Table {
     /// All of one length.
-    pub columns: Vec<Column>,
+    pub columns: Vec<ShownColumn>,
     /// Whether the last row sums up the others, and so stays last in any order.
     pub has_summary: bool,
 }
 
 impl Table {
-    pub fn with(mut self, name: &str, cells: impl IntoIterator<Item = impl Into<Cell>>) -> Self {
+    pub fn with(mut self, name: &str, cells: impl IntoIterator<Item = impl Into<ShownCell>>) -> Self {
         let cells = cells.into_iter().map(Into::into).collect();
-        self.columns.push(Column { name: printable(name), cells });
+        self.columns.push(ShownColumn { name: printable(name), cells });
         self
     }
 
     /// Adds a column that only some scenarios have.
-    pub fn with_if(self, wanted: bool, name: &str, cells: impl IntoIterator<Item = impl Into<Cell>>) -> Self {
+    pub fn with_if(
+        self,
+        wanted: bool,
+        name: &str,
+        cells: impl IntoIterator<Item = impl Into<ShownCell>>,
+    ) -> Self {
         if wanted { self.with(name, cells) } else { self }
     }
 
@@ -43,14 +48,14 @@ impl Table {
 
     /// One `tabular`, or several if one would not fit a page of the class `article`. It needs `booktabs`.
     pub fn latex(&self) -> String {
-        self.latex_blocks().iter().map(Block::to_string).collect()
+        self.latex_blocks().iter().map(TableBlock::to_string).collect()
     }
 
-    pub fn markdown_block(&self) -> Block {
+    pub fn markdown_block(&self) -> TableBlock {
         forms::markdown(&self.columns)
     }
 
-    pub fn latex_blocks(&self) -> Vec<Block> {
+    pub fn latex_blocks(&self) -> Vec<TableBlock> {
         latex::blocks(&self.columns, self.has_summary)
     }
 
@@ -64,7 +69,7 @@ impl Table {
         table
     }
 
-    pub fn rows(&self) -> Vec<Vec<&Cell>> {
+    pub fn rows(&self) -> Vec<Vec<&ShownCell>> {
         cell::rows(&self.columns)
     }
 }
@@ -77,7 +82,7 @@ mod tests {
     fn names_stay_text_in_every_form() {
         let table = Table::default()
             .with("Solver", ["=1--1", "[a_b]|<i>\n\\x%"])
-            .with("Loss", Cell::numbers([-1.23456, f64::NAN]));
+            .with("Loss", ShownCell::numbers([-1.23456, f64::NAN]));
         assert_eq!(table.csv(), "\"Solver\",\"Loss\"\n\"'=1--1\",-1.23456\n\"[a_b]|<i> \\x%\",\n");
         assert_eq!(
             table.markdown(),
@@ -89,8 +94,8 @@ mod tests {
 
     #[test]
     fn a_word_among_numbers_is_saved_as_the_word() {
-        let table =
-            Table::default().with("Time", [Cell::number("2.5", 2.5), Cell::ranked("unsolved", 50000.0)]);
+        let table = Table::default()
+            .with("Time", [ShownCell::number("2.5", 2.5), ShownCell::ranked("unsolved", 50000.0)]);
         assert_eq!(table.csv(), "\"Time\"\n2.5\n\"unsolved\"\n");
     }
 

@@ -7,10 +7,10 @@ use solvefolio_scenario::Status;
 
 use super::outcome::Outcome;
 use crate::cleanup::Scratch;
-use crate::domain::preset::Form;
+use crate::domain::preset::PresetForm;
 use crate::portfolio::template::{INSTANCE, OUTPUT, Template};
-use crate::process::{Tail, Watch};
-use crate::{Attempt, Claim, Error, Evidence, Instance, Limits, Portfolio};
+use crate::process::{ProcessWatch, Tail};
+use crate::{Claim, Error, Evidence, Instance, Limits, Portfolio, RunSetup};
 
 /// A checker has the run's time, but at least so many seconds: a short run must not go unchecked.
 const LEAST_TIME: f64 = 60.0;
@@ -23,19 +23,19 @@ impl Portfolio {
         &self,
         checker: &Template,
         instance: &Instance,
-        attempt: &Attempt,
+        attempt: &RunSetup,
         outcome: Outcome,
     ) -> Result<Outcome, Error> {
         let scratch = Scratch::new()?;
         let output = scratch.join("output");
         std::fs::write(&output, &outcome.output).map_err(Error::io(&output))?;
-        let file = instance.file(Form::Given)?;
+        let file = instance.file(PresetForm::Given)?;
         let values = [(INSTANCE, file.as_os_str()), (OUTPUT, output.as_os_str())];
         let command = checker.command(self.folder.as_deref(), &values)?;
         let wall = attempt.limits.seconds().map(|seconds| seconds.max(LEAST_TIME));
         let limits = Limits { wall, memory: attempt.limits.memory, ..Limits::default() };
         let mut said = Tail::new(REASON);
-        let exit = Watch { limits, stop: attempt.stop, ..Watch::default() }
+        let exit = ProcessWatch { limits, stop: attempt.stop, ..ProcessWatch::default() }
             .run(command, &mut |chunk| said.feed(chunk))?;
 
         let claim = outcome.claim.clone().unwrap_or_default();

@@ -5,8 +5,8 @@ use solvefolio_scenario::Status;
 
 use super::outcome::Outcome;
 use crate::domain::definition::{Content, Reader, Statement};
-use crate::domain::generic::Report;
-use crate::process::{Ending, Exit, Lines};
+use crate::domain::generic::GenericOutput;
+use crate::process::{Ending, Exit, OutputLines};
 use crate::{Claim, Evidence, Success};
 
 /// Where a solver said something.
@@ -19,7 +19,7 @@ pub enum Channel {
 pub struct Listener<'a> {
     rule: &'a Success,
     content: Option<&'a dyn Content>,
-    lines: Lines,
+    lines: OutputLines,
     reader: Box<dyn Reader + 'a>,
 }
 
@@ -28,9 +28,9 @@ impl<'a> Listener<'a> {
     pub fn new(rule: &'a Success, content: Option<&'a dyn Content>) -> Self {
         let reader = match content {
             Some(content) if !rule.reads_answers() => content.reader(),
-            _ => Box::new(Report::new(rule)),
+            _ => Box::new(GenericOutput::new(rule)),
         };
-        Self { rule, content, lines: Lines::new(reader.longest_line()), reader }
+        Self { rule, content, lines: OutputLines::new(reader.longest_line()), reader }
     }
 
     /// Takes in the next `chunk` of a channel. An empty one ends that channel.

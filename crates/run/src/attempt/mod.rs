@@ -16,7 +16,7 @@ use crate::cleanup::{Scratch, ensure_room};
 use crate::domain::definition::Content;
 use crate::portfolio::Call;
 use crate::portfolio::template::{INSTANCE, PROOF, RESULT, SEED, SETTINGS, TIMEOUT};
-use crate::process::{Ending, Exit, Extend, Tail, Watch};
+use crate::process::{Ending, Exit, Extend, ProcessWatch, Tail};
 use crate::{Error, Instance, Limits, Portfolio, Solver, Stop};
 use listener::{Channel, Listener};
 pub use outcome::{OUTPUT_LIMIT, Outcome};
@@ -32,7 +32,7 @@ const OUTPUT_END: usize = 1000;
 
 /// The terms of one run.
 #[derive(Clone, Copy, Default)]
-pub struct Attempt<'a> {
+pub struct RunSetup<'a> {
     /// What it may use.
     pub limits: Limits,
     /// Its `{timeout}`, if that is not its limit.
@@ -49,7 +49,7 @@ pub struct Attempt<'a> {
     pub keep_output: bool,
 }
 
-impl Attempt<'_> {
+impl RunSetup<'_> {
     fn solver_seed(&self) -> u64 {
         self.seed.wrapping_sub(1) % LARGEST_SEED + 1
     }
@@ -61,14 +61,14 @@ impl Portfolio {
     /// [`Judge`](crate::Judge).
     ///
     /// Whatever the solver does is an outcome. It is an error only if it or the checker cannot be started.
-    pub fn run(&self, solver: &Solver, instance: &Instance, attempt: &Attempt) -> Result<Outcome, Error> {
+    pub fn run(&self, solver: &Solver, instance: &Instance, attempt: &RunSetup) -> Result<Outcome, Error> {
         let checker = self.check.template();
         let call = Call {
             proof: attempt.proof.is_some(),
             seeding: attempt.solver_seed() != 1,
             switch: instance.content().is_some_and(Content::needs_switch),
         };
-        let watched = Attempt { keep_output: attempt.keep_output || checker.is_some(), ..*attempt };
+        let watched = RunSetup { keep_output: attempt.keep_output || checker.is_some(), ..*attempt };
         let mut outcome = self.run_once(solver, call, instance, &watched)?;
         if call.seeding && outcome.status == Status::Crash && solver.refuses_seed(&outcome.remark) {
             outcome = self.run_once(solver, Call { seeding: false, ..call }, instance, &watched)?;
@@ -94,7 +94,7 @@ impl Portfolio {
         solver: &Solver,
         call: Call,
         instance: &Instance,
-        attempt: &Attempt,
+        attempt: &RunSetup,
     ) -> Result<Outcome, Error> {
         let template = solver.template_for(call)?;
         let scratch =
@@ -130,7 +130,7 @@ impl Portfolio {
             }
         };
         let grace = self.domain.maximizes().map(|_| GRACE);
-        let watch = Watch { limits: attempt.limits, grace, stop: attempt.stop };
+        let watch = ProcessWatch { limits: attempt.limits, grace, stop: attempt.stop };
         let exit = watch.run_extending(command, attempt.extend, &mut |chunk| take(chunk, Channel::Output))?;
         take(&[], Channel::Output);
         if let Ok(mut file) = File::open(&result) {

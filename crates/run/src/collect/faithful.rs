@@ -3,7 +3,7 @@
 use solvefolio_scenario::Status;
 
 use crate::cleanup::ensure_room;
-use crate::{Attempt, Error, Instance, Outcome, Portfolio, Solver, undisturbed};
+use crate::{Error, Instance, Outcome, Portfolio, RunSetup, Solver, undisturbed};
 
 /// What the system says of a write to a full disk.
 const FULL_DISK: [&str; 2] = ["No space left on device", "Disk quota exceeded"];
@@ -14,7 +14,7 @@ impl Portfolio {
         &self,
         solver: &Solver,
         instance: &Instance,
-        attempt: &Attempt,
+        attempt: &RunSetup,
     ) -> Result<Outcome, Error> {
         let outcome = undisturbed(|| self.run(solver, instance, attempt))?;
         rule_out_full_disk(outcome.status, &outcome.remark)?;

@@ -11,7 +11,7 @@ use solvefolio_scenario::Problem;
 use super::entry::{EntryKey, Finding, JournalEntry};
 use super::faithful::rule_out_full_disk;
 use super::{Build, CollectTerms, Watched};
-use crate::{Attempt, Error, Instance, Listed, Portfolio, Solver, Stop, checksum, undisturbed};
+use crate::{Error, Instance, Listed, Portfolio, RunSetup, Solver, Stop, checksum, undisturbed};
 
 pub const PROVER: &str = "builtin-cadical --verify";
 
@@ -241,7 +241,7 @@ impl Workbench {
         };
         *slot = Some(instance.clone());
         drop(slot);
-        let attempt = Attempt {
+        let attempt = RunSetup {
             limits: self.terms.clock.limits(Some(item.limit), self.terms.memory),
             // A run that is capped from outside is the beginning of the full one.
             timeout: Some(self.terms.cutoff),
@@ -249,7 +249,7 @@ impl Workbench {
             stop,
             // With this, an answer that comes just after a limit below the cutoff is not thrown away.
             extend: (item.limit < self.terms.cutoff).then_some(&|_| None),
-            ..Attempt::default()
+            ..RunSetup::default()
         };
         let outcome = self.portfolio.run_undisturbed(solver, &instance, &attempt)?;
         // By way of the stored form, which drops the model.

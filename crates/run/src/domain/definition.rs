@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use solvefolio_sat::{Answer, Formula};
 
-use super::preset::{Form, Preset};
+use super::preset::{Preset, PresetForm};
 use crate::{Claim, Error};
 
 /// Readers see this many bytes of a line, unless they ask for more.
@@ -44,12 +44,12 @@ pub trait Content: Debug + Send + Sync {
     }
 
     /// The form in which a solver gets it that asks for `wanted`.
-    fn form(&self, wanted: Form) -> Form {
+    fn form(&self, wanted: PresetForm) -> PresetForm {
         wanted
     }
 
     /// Writes it in a form other than the given one.
-    fn write(&self, _form: Form, _out: &mut dyn Write) -> io::Result<()> {
+    fn write(&self, _form: PresetForm, _out: &mut dyn Write) -> io::Result<()> {
         Err(io::ErrorKind::Unsupported.into())
     }
 

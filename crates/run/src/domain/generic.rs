@@ -5,7 +5,7 @@ use super::success::{Pattern, Success};
 use crate::Claim;
 
 /// What a solver has said so far.
-pub struct Report<'a> {
+pub struct GenericOutput<'a> {
     rule: &'a Success,
     matched: bool,
     verdict: Option<String>,
@@ -13,7 +13,7 @@ pub struct Report<'a> {
     quality: Option<f64>,
 }
 
-impl<'a> Report<'a> {
+impl<'a> GenericOutput<'a> {
     pub fn new(rule: &'a Success) -> Self {
         Self { rule, matched: rule.pattern.is_none(), verdict: None, objective: None, quality: None }
     }
@@ -42,7 +42,7 @@ impl<'a> Report<'a> {
     }
 }
 
-impl Reader for Report<'_> {
+impl Reader for GenericOutput<'_> {
     fn read(&mut self, line: &str) {
         let rule = self.rule;
         self.matched = self.matched || rule.pattern.as_ref().is_some_and(|pattern| pattern.matches(line));
@@ -82,7 +82,7 @@ mod tests {
 
     fn said(rule: &str, output: &str) -> String {
         let rule = toml::from_str(rule).unwrap();
-        let mut report = Box::new(Report::new(&rule));
+        let mut report = Box::new(GenericOutput::new(&rule));
         output.lines().for_each(|line| report.read(line));
         match report.finish(Some(0)) {
             Ok(statement) => statement.claim.map_or("nothing".into(), |claim| claim.to_string()),

@@ -6,11 +6,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use solvefolio_sat::statistics::{Summary, ratio};
+use solvefolio_sat::statistics::{Moments, ratio};
 use solvefolio_sat::{WeightedFormula, clause_counts};
 
 use super::definition::{Content, Definition, Named, Reader, Statement};
-use super::preset::{Form, Preset};
+use super::preset::{Preset, PresetForm};
 use super::sat::Literals;
 use crate::{Claim, Error, Evidence};
 
@@ -27,7 +27,7 @@ pub const DEFINITION: Definition = Definition {
 fn presets() -> Vec<Preset> {
     // RC2 prints its model only when it is this verbose.
     let rc2 = Preset::new("rc2.py", &["-vv", "{args}", "{instance}"]);
-    vec![Preset { name: "rc2".into(), form: Form::Regular, ..rc2 }, Preset::clasp()]
+    vec![Preset { name: "rc2".into(), form: PresetForm::Regular, ..rc2 }, Preset::clasp()]
 }
 
 fn read(path: &Path) -> Result<Arc<dyn Content>, Error> {
@@ -43,7 +43,7 @@ impl Content for WeightedFormula {
     fn features(&self) -> Named {
         let soft = self.soft.len() as f64;
         let clauses = soft + self.hard.len() as f64;
-        let weights: Summary = self.weights.iter().map(|&weight| weight as f64).collect();
+        let weights: Moments = self.weights.iter().map(|&weight| weight as f64).collect();
         let distinct = self.weights.iter().sorted_unstable().dedup().count() as f64;
         let mut features: Named = vec![
             ("variables".into(), self.hard.variables().into()),
@@ -61,7 +61,7 @@ impl Content for WeightedFormula {
         features
     }
 
-    fn write(&self, _: Form, out: &mut dyn Write) -> io::Result<()> {
+    fn write(&self, _: PresetForm, out: &mut dyn Write) -> io::Result<()> {
         WeightedFormula::write(self, out)
     }
 }

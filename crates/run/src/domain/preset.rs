@@ -2,7 +2,7 @@
 
 /// The spelling of an instance that a solver gets.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Form {
+pub enum PresetForm {
     /// The user's text.
     #[default]
     Given,
@@ -27,7 +27,7 @@ pub struct Preset {
     pub proof: &'static [&'static str],
     /// An option that names a file of settings, and that file's text. It gives way to the user's own.
     pub settings: Option<(&'static str, &'static str)>,
-    pub form: Form,
+    pub form: PresetForm,
     pub incomplete: bool,
 }
 
@@ -41,7 +41,7 @@ impl Preset {
     pub fn clasp() -> Self {
         Self {
             seeding: &["--seed={seed}", "--rand-freq=0.01"],
-            form: Form::Regular,
+            form: PresetForm::Regular,
             ..Self::new("clasp", &["--quiet=1", "{args}", "{instance}"])
         }
     }

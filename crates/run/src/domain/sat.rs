@@ -7,7 +7,7 @@ use std::sync::Arc;
 use solvefolio_sat::{Answer, Formula};
 
 use super::definition::{Content, Definition, Reader, Statement};
-use super::preset::{Form, Preset};
+use super::preset::{Preset, PresetForm};
 use crate::{Claim, Error};
 
 pub const DEFINITION: Definition = Definition {
@@ -26,7 +26,7 @@ fn presets() -> Vec<Preset> {
     const TEXT_PROOF: &[&str] = &["--no-binary", "{proof}"];
     // MiniSat and Glucose draw no random number unless they are told where to use one.
     const RANDOM_START: &[&str] = &["-rnd-init", "-rnd-seed={seed}"];
-    let builtin = solvefolio_sat::Solver::ALL.iter().map(|solver| Preset {
+    let builtin = solvefolio_sat::Engine::ALL.iter().map(|solver| Preset {
         name: format!("builtin-{}", solver.name()),
         arguments: vec!["builtin", solver.name(), "--seed={seed}", "{args}", "{instance}"],
         proof: if solver.writes_proofs() { &["--proof={proof}"] } else { &[] },
@@ -70,11 +70,11 @@ impl Content for Arc<Formula> {
         Box::new(SatOutput { formula: self, satisfiable: false, unsatisfiable: false, literals })
     }
 
-    fn form(&self, _: Form) -> Form {
-        if self.is_plain() { Form::Given } else { Form::Regular }
+    fn form(&self, _: PresetForm) -> PresetForm {
+        if self.is_plain() { PresetForm::Given } else { PresetForm::Regular }
     }
 
-    fn write(&self, _: Form, out: &mut dyn Write) -> io::Result<()> {
+    fn write(&self, _: PresetForm, out: &mut dyn Write) -> io::Result<()> {
         Formula::write(self, out)
     }
 

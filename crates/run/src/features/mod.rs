@@ -19,7 +19,7 @@ use solvefolio_scenario::{FeatureSchema, Status};
 use crate::domain::definition::{Content, Definition};
 use crate::instance::ensure_file;
 use crate::portfolio::template::{INSTANCE, Template};
-use crate::process::{Stop, Tail, Watch};
+use crate::process::{ProcessWatch, Stop, Tail};
 use crate::{Domain, Error, Instance, Limits, Portfolio, checksum};
 pub use table::FeatureRows;
 
@@ -203,7 +203,8 @@ impl<'a> Measurer<'a> {
         let file = instance.readable_file()?;
         let command = template.command(self.portfolio.folder.as_deref(), &[(INSTANCE, file.as_os_str())])?;
         let mut output = Tail::new(PRINT_LIMIT);
-        let exit = Watch { limits, grace: None, stop }.run(command, &mut |chunk| output.feed(chunk))?;
+        let exit =
+            ProcessWatch { limits, grace: None, stop }.run(command, &mut |chunk| output.feed(chunk))?;
         let values = match exit.code() {
             Some(0) if output.cut => {
                 Err((Status::Crash, format!("printed more than {} MiB", PRINT_LIMIT >> 20)))

@@ -6,7 +6,7 @@ use solvefolio_sat::Answer;
 use solvefolio_scenario::Status;
 
 use super::player::Player;
-use super::supply::Source;
+use super::supply::StepSource;
 use crate::features::{COMMAND_STEP, Measurer};
 use crate::{Error, Instance, Measured, Stop};
 
@@ -34,12 +34,12 @@ impl<'a> Measuring<'a> {
     pub fn measure(&mut self, step: usize, left: Option<f64>, stop: &Stop) -> Result<Vec<f64>, Error> {
         let Player { supply, chooser, session, .. } = self.player;
         match &supply.sources[step] {
-            Source::Command if self.has(COMMAND_STEP) => {}
-            Source::Command => {
+            StepSource::Command if self.has(COMMAND_STEP) => {}
+            StepSource::Command => {
                 let limits = session.clock.limits(left, session.memory);
                 self.steps.push(self.measurer.command(self.instance, limits, Some(stop))?);
             }
-            Source::Builtin(steps) => {
+            StepSource::Builtin(steps) => {
                 for &step in steps {
                     if !stop.is_raised() && self.answer == Answer::Unknown {
                         self.measure_builtin(step, left)?;

@@ -13,7 +13,7 @@ use solvefolio_scenario::{Distrust, FeatureSchema, Policy, Resources};
 
 use super::session::Session;
 use super::supply::Supply;
-use crate::{Attempt, Claim, Error, Instance, Judge, Outcome, Portfolio, Solver};
+use crate::{Claim, Error, Instance, Judge, Outcome, Portfolio, RunSetup, Solver};
 
 /// No policy has seen what local search does past the training cutoff, and on an unsatisfiable formula it would use
 /// up any time. So a run of it gets that cutoff, or this share of a longer timeout.
@@ -98,7 +98,7 @@ impl<'a> Player<'a> {
     }
 
     /// Runs an algorithm, and holds its UNSAT to the proof that the session asks for.
-    pub(super) fn run(&self, algorithm: usize, instance: &Instance, attempt: Attempt) -> Outcome {
+    pub(super) fn run(&self, algorithm: usize, instance: &Instance, attempt: RunSetup) -> Outcome {
         let mut solver = self.solvers[algorithm].clone().expect("only what is available is booked");
         // Our own solvers check their proof as they derive it, which is faster and needs no file.
         let checks_itself = self.session.verify && solver.is_builtin();
@@ -107,7 +107,7 @@ impl<'a> Player<'a> {
         }
         let proof =
             attempt.proof.filter(|_| solver.writes_proofs() && (self.session.proof || !checks_itself));
-        let attempt = Attempt { proof, ..attempt };
+        let attempt = RunSetup { proof, ..attempt };
         let outcome = self
             .portfolio
             .run(&solver, instance, &attempt)
@@ -124,7 +124,7 @@ impl<'a> Player<'a> {
     }
 
     /// Checks a DRAT `proof` in the time that the run has left of its timeout, and adds that to the run's times.
-    fn verify(&self, instance: &Instance, proof: &Path, attempt: &Attempt, mut outcome: Outcome) -> Outcome {
+    fn verify(&self, instance: &Instance, proof: &Path, attempt: &RunSetup, mut outcome: Outcome) -> Outcome {
         let formula = instance.formula().expect("only a formula is unsatisfiable");
         let wall = Instant::now();
         let cpu = ThreadTime::now();

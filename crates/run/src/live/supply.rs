@@ -10,7 +10,7 @@ use crate::{Error, Portfolio};
 
 /// Where the values of one of a model's steps come from.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Source {
+pub enum StepSource {
     /// These steps of [`Supply::builtin`], in order.
     Builtin(Vec<usize>),
     /// The portfolio's feature command.
@@ -21,7 +21,7 @@ pub enum Source {
 pub struct Supply<'a> {
     pub builtin: Cow<'a, FeatureSchema>,
     /// One per step of the model.
-    pub sources: Vec<Source>,
+    pub sources: Vec<StepSource>,
 }
 
 impl<'a> Supply<'a> {
@@ -35,7 +35,7 @@ impl<'a> Supply<'a> {
         let own = portfolio.features.extractor(schema);
         if needed.is_empty() || (own.is_some() && own == schema.extractor) {
             let source = |(step, name)| {
-                if name == COMMAND_STEP { Source::Command } else { Source::Builtin(vec![step]) }
+                if name == COMMAND_STEP { StepSource::Command } else { StepSource::Builtin(vec![step]) }
             };
             let sources =
                 schema.steps.iter().map(|step| step.name.as_str()).enumerate().map(source).collect();
@@ -65,20 +65,20 @@ impl<'a> Supply<'a> {
     fn by_name(portfolio: &Portfolio, schema: &FeatureSchema, needed: &[usize]) -> Result<Self, Error> {
         let builtin = portfolio.domain.feature_schema(&["all"])?;
         let known: Interner = builtin.features.iter().map(|feature| &feature.name).collect();
-        let mut sources = vec![Source::Builtin(Vec::new()); schema.steps.len()];
+        let mut sources = vec![StepSource::Builtin(Vec::new()); schema.steps.len()];
         for &index in needed {
             let step = &schema.steps[index];
             let names = || step.provides.iter().map(|&feature| &schema.features[feature].name);
             let unknown: Vec<_> = names().filter(|name| known.get(name).is_none()).collect();
             let ours = builtin.steps.iter().any(|own| own.name == step.name) && unknown.is_empty();
             if !portfolio.features.command.is_empty() && !ours {
-                sources[index] = Source::Command;
+                sources[index] = StepSource::Command;
             } else if unknown.is_empty() {
                 let wanted: Vec<_> = names().filter_map(|name| known.get(name)).collect();
                 let provides =
                     |&own: &usize| builtin.steps[own].provides.iter().any(|feature| wanted.contains(feature));
                 let steps: Vec<_> = (0..builtin.steps.len()).filter(provides).collect();
-                sources[index] = Source::Builtin(builtin.with_requirements(&steps));
+                sources[index] = StepSource::Builtin(builtin.with_requirements(&steps));
             } else {
                 return Err(Error::Unusable(format!(
                     "no built-in step computes the features {}",

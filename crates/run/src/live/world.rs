@@ -17,7 +17,7 @@ use super::player::Player;
 use super::record::{Record, Tried};
 use crate::cleanup::Scratch;
 use crate::features::COMMAND_STEP;
-use crate::{Attempt, Domain, Error, Instance, Outcome, Ruling, Stop, Used};
+use crate::{Domain, Error, Instance, Outcome, Ruling, RunSetup, Stop, Used};
 
 /// Suspended runs together may hold this share of the memory that the running ones may.
 const SUSPENDED_SHARE: f64 = 0.1;
@@ -164,7 +164,7 @@ impl<'a> Live<'_, 'a> {
                 sender.send(Ok(News::Suspended(first, used))).ok()?;
                 granted.lock().ok()?.recv().ok()
             };
-            let attempt = Attempt {
+            let attempt = RunSetup {
                 limits: player.session.clock.limits(budget, player.session.memory),
                 timeout: left.or(budget.and(Some(f64::MAX))),
                 seed: player.session.seed,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::template::{INSTANCE, PROOF, RESULT, SEED, SETTINGS, TIMEOUT, Template};
-use crate::domain::preset::{Form, Preset};
+use crate::domain::preset::{Preset, PresetForm};
 use crate::domain::{OwnSuccess, preset_named};
 use crate::process::host;
 use crate::{Domain, Error};
@@ -76,8 +76,8 @@ impl Solver {
     }
 
     /// The form of an instance that it reads.
-    pub(crate) fn form(&self) -> Form {
-        self.known().map_or(Form::Given, |preset| preset.form)
+    pub(crate) fn form(&self) -> PresetForm {
+        self.known().map_or(PresetForm::Given, |preset| preset.form)
     }
 
     /// Its preset's option for a file of settings, and the file's text.

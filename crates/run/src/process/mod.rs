@@ -29,7 +29,7 @@ pub use limits::{Clock, Limits};
 pub use machine::usable_memory;
 pub use meter::Used;
 use meter::{RunMeter, SAMPLING_INTERVAL};
-pub(crate) use output::{Lines, Tail, one_line};
+pub(crate) use output::{OutputLines, Tail, one_line};
 pub use suspension::{suspensions, undisturbed};
 
 /// How many bytes of standard error are kept, to say why a run failed.
@@ -98,14 +98,14 @@ pub(crate) struct Exit {
 
 /// How a command is watched.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Watch<'a> {
+pub(crate) struct ProcessWatch<'a> {
     pub limits: Limits,
     /// Seconds from SIGTERM to SIGKILL at the time limit. With none, the run is killed at once.
     pub grace: Option<f64>,
     pub stop: Option<&'a Stop>,
 }
 
-impl Watch<'_> {
+impl ProcessWatch<'_> {
     /// Runs `command` to its end, and passes its standard output to `sink` as it comes.
     pub fn run(&self, command: Command, sink: Sink) -> Result<Exit, Error> {
         self.run_extending(command, None, sink)
@@ -239,7 +239,8 @@ fn readable<const N: usize>(pipes: [Option<&PipeReader>; N], seconds: f64) -> io
 /// Runs a helper program, and gives the last `limit` bytes of what it prints.
 pub(crate) fn capture(command: Command, limits: Limits, limit: usize) -> Result<(Exit, Tail), Error> {
     let mut output = Tail::new(limit);
-    let exit = Watch { limits, ..Watch::default() }.run(command, &mut |chunk| output.feed(chunk))?;
+    let exit =
+        ProcessWatch { limits, ..ProcessWatch::default() }.run(command, &mut |chunk| output.feed(chunk))?;
     Ok((exit, output))
 }
 

@@ -5,12 +5,12 @@ use std::collections::VecDeque;
 use itertools::Itertools;
 
 /// Cuts a stream into lines, and drops the end of any line that is longer than a limit.
-pub struct Lines {
+pub struct OutputLines {
     line: Vec<u8>,
     limit: usize,
 }
 
-impl Lines {
+impl OutputLines {
     pub fn new(limit: usize) -> Self {
         Self { line: Vec::new(), limit }
     }
@@ -80,7 +80,7 @@ mod tests {
     fn lines_do_not_depend_on_where_chunks_end() {
         let stream = b"one\r\n\nfar too long\nlast";
         for size in 1..stream.len() {
-            let (mut lines, mut seen) = (Lines::new(7), Vec::new());
+            let (mut lines, mut seen) = (OutputLines::new(7), Vec::new());
             stream.chunks(size).for_each(|chunk| lines.feed(chunk, |line| seen.push(line.to_owned())));
             lines.flush(|line| seen.push(line.to_owned()));
             assert_eq!(seen, ["one", "", "far too", "last"]);

@@ -8,7 +8,7 @@ use super::*;
 
 const SPIN: &str = "while :; do :; done";
 
-fn shell(script: &str, watch: Watch) -> (Exit, String) {
+fn shell(script: &str, watch: ProcessWatch) -> (Exit, String) {
     let mut command = Command::new("sh");
     command.args(["-c", script]);
     let mut output = Tail::new(1000);
@@ -16,8 +16,8 @@ fn shell(script: &str, watch: Watch) -> (Exit, String) {
     (exit, output.into_text())
 }
 
-fn under(limits: Limits) -> Watch<'static> {
-    Watch { limits, ..Watch::default() }
+fn under(limits: Limits) -> ProcessWatch<'static> {
+    ProcessWatch { limits, ..ProcessWatch::default() }
 }
 
 fn assert_all_gone(ids: &str, count: usize) {
@@ -29,13 +29,13 @@ fn assert_all_gone(ids: &str, count: usize) {
 
 #[test]
 fn output_errors_and_the_exit_code_come_back() {
-    let (exit, output) = shell("echo out; echo one >&2; echo two >&2; exit 7", Watch::default());
+    let (exit, output) = shell("echo out; echo one >&2; echo two >&2; exit 7", ProcessWatch::default());
     assert_eq!((exit.code(), &*output, &*exit.errors), (Some(7), "out\n", "one two"));
 }
 
 #[test]
 fn a_missing_program_is_an_error() {
-    let error = Watch::default().run(Command::new("/no/such/solver"), &mut |_| {}).unwrap_err();
+    let error = ProcessWatch::default().run(Command::new("/no/such/solver"), &mut |_| {}).unwrap_err();
     assert!(error.to_string().starts_with("cannot run '/no/such/solver'"), "{error}");
 }
 
@@ -62,14 +62,14 @@ fn children_count_towards_the_memory_limit() {
 #[test]
 fn children_that_leave_the_session_end_with_the_solver() {
     let script = "sleep 100 & echo $!; (setsid sh -c 'sleep 100 & echo $$ $!; wait' &) | head -n 1";
-    let (exit, ids) = shell(script, Watch::default());
+    let (exit, ids) = shell(script, ProcessWatch::default());
     assert_eq!(exit.code(), Some(0));
     assert_all_gone(&ids, 3);
 }
 
 #[test]
 fn sigterm_comes_first_if_there_is_grace_and_cannot_be_ignored() {
-    let watch = Watch { grace: Some(0.5), ..under(Limits::wall(0.5)) };
+    let watch = ProcessWatch { grace: Some(0.5), ..under(Limits::wall(0.5)) };
     let (exit, ids) = shell("trap 'echo $$' TERM; while :; do sleep 100 & wait; done", watch);
     assert_eq!(exit.ending, Ending::Timeout);
     assert_all_gone(&ids, 1);
@@ -138,7 +138,8 @@ fn a_run_stands_still_while_its_extension_is_decided() {
 fn another_thread_can_stop_a_run() {
     let stop = Stop::new().unwrap();
     std::thread::scope(|scope| {
-        let run = scope.spawn(|| shell("sleep 100", Watch { stop: Some(&stop), ..Watch::default() }));
+        let run =
+            scope.spawn(|| shell("sleep 100", ProcessWatch { stop: Some(&stop), ..ProcessWatch::default() }));
         stop.raise();
         assert_eq!(run.join().unwrap().0.ending, Ending::Stopped);
     });

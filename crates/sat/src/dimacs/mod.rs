@@ -7,7 +7,7 @@ mod tests;
 mod write;
 
 pub(crate) use read::{HARD, read, read_weighted};
-pub(crate) use write::Lines;
+pub(crate) use write::LiteralLines;
 
 /// The most clauses, and the most literals, that a formula may have.
 const SIZE_LIMIT: usize = 1_000_000_000;

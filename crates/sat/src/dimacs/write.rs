@@ -5,12 +5,12 @@ use std::io::{self, Write};
 const BUFFER: usize = 1 << 16;
 
 /// A buffered writer of literals, several times faster than `write!`.
-pub(crate) struct Lines<Out> {
+pub(crate) struct LiteralLines<Out> {
     out: Out,
     buffer: Vec<u8>,
 }
 
-impl<Out: Write> Lines<Out> {
+impl<Out: Write> LiteralLines<Out> {
     pub fn new(out: Out) -> Self {
         Self { out, buffer: Vec::new() }
     }

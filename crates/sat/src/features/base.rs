@@ -2,15 +2,15 @@
 
 use std::collections::HashMap;
 
-use super::statistics::{SPREAD, Summary, WITH_ENTROPY, ratio};
-use super::{Findings, Method, Step, feature_names, graphs};
+use super::statistics::{Moments, SPREAD, WITH_ENTROPY, ratio};
+use super::{SatStep, StepFindings, StepMethod, feature_names, graphs};
 use crate::Formula;
 use crate::cnf::Cnf;
 use crate::literal::Lit;
 use crate::simplify::{Simplified, unpropagated};
 use crate::work::{Deadline, spread};
 
-pub(super) const STEP: Step = Step { name: "base", features, method: Method::Formula(compute) };
+pub(super) const STEP: SatStep = SatStep { name: "base", features, method: StepMethod::Formula(compute) };
 
 const COUNTS: &[(&str, &[&str])] = &[
     ("", &["vars-clauses-ratio"]),
@@ -77,7 +77,7 @@ fn imbalance(positive: usize, all: usize) -> f64 {
 /// The values of [`COUNTS`] and of [`LENGTHS`].
 fn count(cnf: &Cnf) -> (Vec<f64>, [f64; 4]) {
     let [mut clause_balance, mut lengths, mut degrees, mut variable_balance, mut horn_degrees] =
-        <[Summary; 5]>::default();
+        <[Moments; 5]>::default();
     let mut in_horn = vec![0u32; cnf.variables()];
     let (mut horn_clauses, mut positives) = (0, 0);
     for clause in cnf.clauses.iter() {
@@ -115,7 +115,7 @@ fn count(cnf: &Cnf) -> (Vec<f64>, [f64; 4]) {
     )
 }
 
-fn compute(simplified: &Simplified, deadline: Deadline) -> Findings {
+fn compute(simplified: &Simplified, deadline: Deadline) -> StepFindings {
     let cnf = &simplified.cnf;
     let (counts, lengths) = count(cnf);
     let neighbours = graphs::variable_degrees(cnf, deadline);

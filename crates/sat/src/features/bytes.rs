@@ -1,10 +1,10 @@
 //! Statistics of the bytes, lines, tokens and numbers of any file.
 
-use super::statistics::{SPREAD, Summary, entropy, ratio};
-use super::{Method, Scanner, Step, feature_names};
+use super::statistics::{Moments, SPREAD, entropy, ratio};
+use super::{SatStep, Scanner, StepMethod, feature_names};
 
-pub(super) const STEP: Step =
-    Step { name: "bytes", features, method: Method::File(|| Box::new(Text::new())) };
+pub(super) const STEP: SatStep =
+    SatStep { name: "bytes", features, method: StepMethod::File(|| Box::new(Text::new())) };
 
 type Class = (&'static str, fn(&u8) -> bool);
 
@@ -56,13 +56,13 @@ struct Text {
     token: Token,
     /// The length of the current line, and its tokens.
     line: (u64, usize),
-    line_lengths: Summary,
-    line_tokens: Summary,
+    line_lengths: Moments,
+    line_tokens: Moments,
     /// Lines by their tokens, up to five or more.
     lines_with: [u64; 6],
-    token_lengths: Summary,
-    sizes: Summary,
-    steps: Summary,
+    token_lengths: Moments,
+    sizes: Moments,
+    steps: Moments,
     /// The last number other than zero, which many formats use as a mark.
     previous: u64,
     negative: u64,

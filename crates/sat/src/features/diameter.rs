@@ -2,19 +2,19 @@
 
 use std::mem::replace;
 
-use super::statistics::{Summary, WITH_ENTROPY};
-use super::{Findings, Method, Step, feature_names};
+use super::statistics::{Moments, WITH_ENTROPY};
+use super::{SatStep, StepFindings, StepMethod, feature_names};
 use crate::simplify::Simplified;
 use crate::work::{Deadline, Work};
 
-pub(super) const STEP: Step = Step {
+pub(super) const STEP: SatStep = SatStep {
     name: "diameter",
     features: || feature_names(&[("DIAMETER", WITH_ENTROPY)]),
-    method: Method::Formula(compute),
+    method: StepMethod::Formula(compute),
 };
 
-fn compute(Simplified { cnf, .. }: &Simplified, deadline: Deadline) -> Findings {
-    let mut eccentricities = Summary::default();
+fn compute(Simplified { cnf, .. }: &Simplified, deadline: Deadline) -> StepFindings {
+    let mut eccentricities = Moments::default();
     let mut reached = vec![false; cnf.variables()];
     let mut expanded = vec![false; cnf.clauses.len()];
     let (mut variables, mut clauses) = (Vec::new(), Vec::new());

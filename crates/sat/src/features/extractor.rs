@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use cpu_time::ThreadTime;
 use solvefolio_scenario::{Error, FeatureRecord, FeatureSchema, Status, files, limits};
 
-use super::{EXTRACTOR, Findings, Method, Scanner, Step, base};
+use super::{EXTRACTOR, SatStep, Scanner, StepFindings, StepMethod, base};
 use crate::simplify::Simplified;
 use crate::work::Deadline;
 use crate::{Answer, Formula, input};
@@ -20,7 +20,7 @@ const HUGE_CLAUSES: usize = 10_000_000;
 /// From so many literals on, a single pass over the formula may run well past a deadline.
 const LARGE_LITERALS: usize = 500_000;
 
-type Probe = fn(&Simplified, Deadline) -> Findings;
+type Probe = fn(&Simplified, Deadline) -> StepFindings;
 
 /// What one feature step gave.
 #[derive(Clone, Debug)]
@@ -93,10 +93,12 @@ impl Extractor {
             self.keep_pipe()?;
         }
         let (wanted, deadline) = (&schema.steps[step], Deadline(deadline));
-        let step = Step::named(&wanted.name)?;
+        let step = SatStep::named(&wanted.name)?;
         let Probed { mut values, answer, seconds_elsewhere } = match step.method {
-            Method::Formula(probe) => self.probe(step, probe, deadline)?,
-            Method::File(scanner) => Probed { values: self.scan(scanner(), deadline)?, ..Probed::default() },
+            StepMethod::Formula(probe) => self.probe(step, probe, deadline)?,
+            StepMethod::File(scanner) => {
+                Probed { values: self.scan(scanner(), deadline)?, ..Probed::default() }
+            }
         };
         let late = deadline.has_passed();
         if late {
@@ -160,7 +162,7 @@ impl Extractor {
         Ok(())
     }
 
-    fn probe(&mut self, step: &'static Step, probe: Probe, deadline: Deadline) -> Result<Probed, Error> {
+    fn probe(&mut self, step: &'static SatStep, probe: Probe, deadline: Deadline) -> Result<Probed, Error> {
         let formula = self.formula()?;
         let is_base = step.name == base::STEP.name;
         if formula.len() >= HUGE_CLAUSES || deadline.has_passed() {
@@ -174,7 +176,7 @@ impl Extractor {
             let simplified = simplified.get_or_init(|| Simplified::new(&formula));
             let decided = simplified.verdict();
             let idle = deadline.has_passed() || (decided.is_some() && !is_base);
-            let Findings { values, verdict } =
+            let StepFindings { values, verdict } =
                 if idle { Vec::new().into() } else { probe(simplified, deadline) };
             let answer = decided.or(verdict).map(|verdict| simplified.answer(&formula, verdict)).transpose();
             let answer =

@@ -1,6 +1,6 @@
 //! The variable graph and the clause graph. Either can be quadratic, so nodes are sampled and no graph is built.
 
-use super::statistics::{Summary, ratio};
+use super::statistics::{Moments, ratio};
 use crate::cnf::Cnf;
 use crate::work::{Deadline, Work, spread};
 
@@ -14,8 +14,8 @@ fn allowance(cnf: &Cnf, deadline: Deadline) -> Work {
 }
 
 /// For each variable, the others with which it shares a clause.
-pub(super) fn variable_degrees(cnf: &Cnf, deadline: Deadline) -> Summary {
-    let mut degrees = Summary::default();
+pub(super) fn variable_degrees(cnf: &Cnf, deadline: Deadline) -> Moments {
+    let mut degrees = Moments::default();
     let mut stamps = vec![0u32; cnf.variables()];
     allowance(cnf, deadline).sample(cnf.variables(), MINIMUM_SAMPLE, |variable| {
         let stamp = variable as u32 + 1;
@@ -34,8 +34,8 @@ pub(super) fn variable_degrees(cnf: &Cnf, deadline: Deadline) -> Summary {
 }
 
 /// For each clause, the others with which it clashes in a variable, and the density of clashes among all these.
-pub(super) fn clause_degrees_and_clustering(cnf: &Cnf, deadline: Deadline) -> (Summary, Summary) {
-    let (mut degrees, mut clustering) = (Summary::default(), Summary::default());
+pub(super) fn clause_degrees_and_clustering(cnf: &Cnf, deadline: Deadline) -> (Moments, Moments) {
+    let (mut degrees, mut clustering) = (Moments::default(), Moments::default());
     let mut is_neighbour = vec![false; cnf.clauses.len()];
     let mut holders = vec![0u32; 2 * cnf.variables()];
     let (mut neighbours, mut chosen) = (Vec::new(), Vec::new());

@@ -1,11 +1,11 @@
 //! Any file as a grey image: its bytes, stretched or averaged to fill the pixels row by row.
 
-use super::{Method, Scanner, Step};
+use super::{SatStep, Scanner, StepMethod};
 
-pub(super) const STEP: Step = Step {
+pub(super) const STEP: SatStep = SatStep {
     name: "image",
     features: || (0..PIXELS).map(|pixel| format!("pixel_{:03}_{:03}", pixel / SIDE, pixel % SIDE)).collect(),
-    method: Method::File(|| Box::new(Strip::new())),
+    method: StepMethod::File(|| Box::new(Strip::new())),
 };
 
 const SIDE: usize = 128;

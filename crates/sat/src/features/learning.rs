@@ -5,12 +5,12 @@ use std::cell::Cell;
 use batsat::{Callbacks, ClauseKind, SolverInterface};
 
 use super::statistics::{WITH_QUANTILES, ratio, with_quantiles};
-use super::{Findings, Method, Step, feature_names};
+use super::{SatStep, StepFindings, StepMethod, feature_names};
 use crate::simplify::Simplified;
 use crate::solvers::batsat::{load, search};
 use crate::work::Deadline;
 
-pub(super) const STEP: Step = Step { name: "learning", features, method: Method::Formula(compute) };
+pub(super) const STEP: SatStep = SatStep { name: "learning", features, method: StepMethod::Formula(compute) };
 
 const CONFLICTS: usize = 1000;
 
@@ -22,7 +22,7 @@ fn features() -> Vec<String> {
     ])
 }
 
-fn compute(Simplified { cnf, .. }: &Simplified, deadline: Deadline) -> Findings {
+fn compute(Simplified { cnf, .. }: &Simplified, deadline: Deadline) -> StepFindings {
     // A propagation visits the watches of a literal, which grow with its occurrences.
     let price = 8 + cnf.literals() / cnf.variables() / 4;
     let allowance = (1_500_000 + 2 * cnf.literals()) / price;
@@ -51,7 +51,7 @@ fn compute(Simplified { cnf, .. }: &Simplified, deadline: Deadline) -> Findings 
         decisions / sizes.len().max(1) as f64,
         ratio(solver.num_propagations() as f64, decisions),
     ]);
-    Findings { values, verdict }
+    StepFindings { values, verdict }
 }
 
 struct Observer {

@@ -2,26 +2,26 @@
 
 use rand::Rng;
 
-use super::statistics::{Summary, quantile, ratio};
-use super::{Findings, Method, Step, feature_names, fixed_random};
+use super::statistics::{Moments, quantile, ratio};
+use super::{SatStep, StepFindings, StepMethod, feature_names, fixed_random};
 use crate::cnf::Cnf;
-use crate::simplify::Verdict;
-use crate::walk::{IndexSet, Scores, Walk};
+use crate::simplify::Simplification;
+use crate::walk::{FlipScores, IndexSet, Walk};
 use crate::work::{Deadline, Work};
 use crate::{Random, below};
 
-pub(super) const GSAT: Step = Step {
+pub(super) const GSAT: SatStep = SatStep {
     name: "gsat",
     features: || feature_names(&[("gsat_", STATISTICS)]),
-    method: Method::Formula(|simplified, deadline| {
+    method: StepMethod::Formula(|simplified, deadline| {
         probe(&simplified.cnf, |search| search.move_sideways(), deadline)
     }),
 };
 
-pub(super) const SAPS: Step = Step {
+pub(super) const SAPS: SatStep = SatStep {
     name: "saps",
     features: || feature_names(&[("saps_", STATISTICS)]),
-    method: Method::Formula(|simplified, deadline| {
+    method: StepMethod::Formula(|simplified, deadline| {
         probe(&simplified.cnf, |search| search.reweight(), deadline)
     }),
 };
@@ -49,36 +49,36 @@ const MAX_WEIGHT: u32 = 1 << 30;
 
 /// A step of a run, and the clauses falsified after it.
 #[derive(Clone, Copy)]
-struct Point {
+struct SearchPoint {
     step: usize,
     falsified: usize,
 }
 
-struct Run {
-    start: Point,
-    first_minimum: Point,
-    best: Point,
+struct WalkResult {
+    start: SearchPoint,
+    first_minimum: SearchPoint,
+    best: SearchPoint,
 }
 
-fn probe(cnf: &Cnf, escape: fn(&mut Search), deadline: Deadline) -> Findings {
+fn probe(cnf: &Cnf, escape: fn(&mut LocalSearch), deadline: Deadline) -> StepFindings {
     let mut work = Work::new(600_000 + 6 * cnf.literals(), deadline);
     let random = &mut fixed_random();
     let (mut runs, mut verdict) = (Vec::new(), None);
     while runs.len() < RUNS && verdict.is_none() && work.remains() {
-        let mut search = Search::new(cnf, random);
+        let mut search = LocalSearch::new(cnf, random);
         let run = search.run(escape, &mut work);
-        verdict = (run.best.falsified == 0).then(|| Verdict::Model(search.walk.into_values()));
+        verdict = (run.best.falsified == 0).then(|| Simplification::Model(search.walk.into_values()));
         // A run that was cut off counts only if there is no other.
         if work.remains() || runs.is_empty() {
             runs.push(run);
         }
     }
 
-    let moments = |value: &dyn Fn(&Run) -> f64| {
-        let summary: Summary = runs.iter().map(value).collect();
+    let moments = |value: &dyn Fn(&WalkResult) -> f64| {
+        let summary: Moments = runs.iter().map(value).collect();
         [summary.mean(), summary.variation()]
     };
-    let gain = |run: &Run, point: Point| run.start.falsified as f64 - point.falsified as f64;
+    let gain = |run: &WalkResult, point: SearchPoint| run.start.falsified as f64 - point.falsified as f64;
     let mut steps: Vec<_> = runs.iter().map(|run| run.first_minimum.step as f64).collect();
     let values: &[&[f64]] = &[
         &moments(&|run| run.best.falsified as f64),
@@ -87,25 +87,25 @@ fn probe(cnf: &Cnf, escape: fn(&mut Search), deadline: Deadline) -> Findings {
         &moments(&|run| ratio(gain(run, run.best), run.best.step as f64)),
         &moments(&|run| ratio(gain(run, run.first_minimum), gain(run, run.best))),
     ];
-    Findings { values: values.concat(), verdict }
+    StepFindings { values: values.concat(), verdict }
 }
 
-struct Search<'a> {
+struct LocalSearch<'a> {
     walk: Walk<'a>,
-    gains: Gains<'a>,
+    gains: FlipGains<'a>,
     random: &'a mut Random,
 }
 
-impl<'a> Search<'a> {
+impl<'a> LocalSearch<'a> {
     fn new(cnf: &'a Cnf, random: &'a mut Random) -> Self {
-        let mut gains = Gains::new(cnf, vec![UNIT_WEIGHT; cnf.clauses.len()]);
+        let mut gains = FlipGains::new(cnf, vec![UNIT_WEIGHT; cnf.clauses.len()]);
         Self { walk: Walk::new(cnf, random, &mut gains), gains, random }
     }
 
     /// Searches until a model is found, or a tenth as many steps as there are variables bring nothing.
-    fn run(&mut self, escape: fn(&mut Search), work: &mut Work) -> Run {
+    fn run(&mut self, escape: fn(&mut LocalSearch), work: &mut Work) -> WalkResult {
         let patience = (self.gains.cnf.variables() / 10).max(20);
-        let start = Point { step: 0, falsified: self.walk.falsified().len() };
+        let start = SearchPoint { step: 0, falsified: self.walk.falsified().len() };
         let (mut now, mut best, mut first_minimum) = (start, start, None);
         while now.falsified > 0 && now.step - best.step < patience && work.remains() {
             let improving = self.gains.improving.members();
@@ -117,12 +117,12 @@ impl<'a> Search<'a> {
                 self.flip(variable);
             }
             work.spend(CANDIDATES + std::mem::take(&mut self.gains.work));
-            now = Point { step: now.step + 1, falsified: self.walk.falsified().len() };
+            now = SearchPoint { step: now.step + 1, falsified: self.walk.falsified().len() };
             if now.falsified < best.falsified {
                 best = now;
             }
         }
-        Run { start, first_minimum: first_minimum.unwrap_or(now), best }
+        WalkResult { start, first_minimum: first_minimum.unwrap_or(now), best }
     }
 
     fn flip(&mut self, variable: usize) {
@@ -156,15 +156,17 @@ impl<'a> Search<'a> {
         if self.random.gen_bool(SMOOTH) {
             let weights = self.gains.weights.iter().copied().map(f64::from);
             let mean = weights.clone().sum::<f64>() / cnf.clauses.len() as f64;
-            self.gains =
-                Gains::new(cnf, weights.map(|weight| (KEPT * weight + (1.0 - KEPT) * mean) as u32).collect());
+            self.gains = FlipGains::new(
+                cnf,
+                weights.map(|weight| (KEPT * weight + (1.0 - KEPT) * mean) as u32).collect(),
+            );
             self.walk.report(&mut self.gains);
         }
     }
 }
 
 /// Per variable, the weight that its flip would satisfy, less the weight that it would falsify.
-struct Gains<'a> {
+struct FlipGains<'a> {
     cnf: &'a Cnf,
     weights: Vec<u32>,
     gains: Vec<i64>,
@@ -173,7 +175,7 @@ struct Gains<'a> {
     work: usize,
 }
 
-impl<'a> Gains<'a> {
+impl<'a> FlipGains<'a> {
     fn new(cnf: &'a Cnf, weights: Vec<u32>) -> Self {
         let variables = cnf.variables();
         Self {
@@ -211,7 +213,7 @@ impl<'a> Gains<'a> {
     }
 }
 
-impl Scores for Gains<'_> {
+impl FlipScores for FlipGains<'_> {
     #[inline]
     fn critical(&mut self, clause: usize, variable: usize, sign: i32) {
         self.add(variable, -i64::from(sign) * i64::from(self.weights[clause]));
@@ -234,11 +236,11 @@ mod tests {
     fn kept_gains_equal_recounted_ones_after_flips_and_reweighting() {
         let random = &mut fixed_random();
         let cnf = &Simplified::new(&three_sat(random, 200, 1000)).cnf;
-        let mut search = Search::new(cnf, random);
+        let mut search = LocalSearch::new(cnf, random);
         for _ in 0..30 {
             search.run(|search| search.reweight(), &mut Work::new(100_000, Deadline::default()));
         }
-        let Search { walk, gains, .. } = search;
+        let LocalSearch { walk, gains, .. } = search;
         assert!(gains.weights.iter().any(|&weight| weight > 2 * UNIT_WEIGHT));
         let satisfied = |values: &[bool]| -> i64 {
             let is_true = |literal: &Lit| values[literal.variable()] == literal.is_positive();

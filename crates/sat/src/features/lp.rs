@@ -5,24 +5,24 @@ use std::collections::{HashMap, HashSet};
 use microlp::{ComparisonOp, OptimizationDirection, Problem};
 use rand::Rng;
 
-use super::statistics::{SPREAD, Summary};
-use super::{Findings, Method, Step, feature_names, fixed_random};
+use super::statistics::{Moments, SPREAD};
+use super::{SatStep, StepFindings, StepMethod, feature_names, fixed_random};
 use crate::cnf::Cnf;
 use crate::literal::Lit;
-use crate::simplify::{Simplified, Verdict};
+use crate::simplify::{Simplification, Simplified};
 use crate::work::{Deadline, spread};
 
-pub(super) const STEP: Step = Step {
+pub(super) const STEP: SatStep = SatStep {
     name: "lp",
     features: || feature_names(&[("", &["LP_OBJ"]), ("LPSLack", SPREAD), ("", &["lpIntRatio"])]),
-    method: Method::Formula(compute),
+    method: StepMethod::Formula(compute),
 };
 
 /// The simplex cannot be interrupted, so its work is bounded through the size of the program.
 const LITERALS: usize = 1500;
 const INTEGRAL: f64 = 1e-6;
 
-fn compute(Simplified { cnf, .. }: &Simplified, _: Deadline) -> Findings {
+fn compute(Simplified { cnf, .. }: &Simplified, _: Deadline) -> StepFindings {
     let clauses = neighbourhood(cnf);
     let sign = |literal: &Lit| if literal.is_positive() { 1.0 } else { -1.0 };
     let (mut columns, mut objective) = (HashMap::new(), Vec::new());
@@ -52,12 +52,12 @@ fn compute(Simplified { cnf, .. }: &Simplified, _: Deadline) -> Findings {
     let integral = slacks.clone().filter(|&slack| slack == 0.0).count();
     let optimum: f64 = objective.iter().zip(&point).map(|(cost, x)| cost * x).sum();
     let mut values = vec![optimum / clauses.len() as f64];
-    values.extend(Summary::from_iter(slacks).spread(1.0));
+    values.extend(Moments::from_iter(slacks).spread(1.0));
     values.push(integral as f64 / point.len() as f64);
 
     let solved = integral == point.len() && cnf.literals() <= LITERALS;
     let model = || (0..cnf.variables()).map(|variable| point[columns[&variable]] > 0.5).collect();
-    Findings { values, verdict: solved.then(model).map(Verdict::Model) }
+    StepFindings { values, verdict: solved.then(model).map(Simplification::Model) }
 }
 
 /// All clauses if they fit, and otherwise those found first by breadth-first search, the last cut to fit.

@@ -24,14 +24,14 @@ pub use base::clause_counts;
 pub use extractor::{Computed, Extractor};
 use solvefolio_scenario::{Error, Feature, FeatureSchema, FeatureStep, names};
 
-use crate::simplify::{Simplified, Verdict};
+use crate::simplify::{Simplification, Simplified};
 use crate::work::Deadline;
 
 /// Names these features in scenarios and models. The number rises whenever a value changes.
 pub const EXTRACTOR: &str = "solvefolio-features 1";
 
 /// In the order of computing. The first reads and simplifies the formula for all others that need it.
-const STEPS: &[Step] = &[
+const STEPS: &[SatStep] = &[
     base::STEP,
     diameter::STEP,
     propagation::STEP,
@@ -48,27 +48,27 @@ const STEPS: &[Step] = &[
 ];
 
 /// Features that are computed together.
-struct Step {
+struct SatStep {
     name: &'static str,
     /// The names of its values, in their order.
     features: fn() -> Vec<String>,
-    method: Method,
+    method: StepMethod,
 }
 
-enum Method {
+enum StepMethod {
     /// Looks at the simplified formula. Only `base` is called on one that is already decided.
-    Formula(fn(&Simplified, Deadline) -> Findings),
+    Formula(fn(&Simplified, Deadline) -> StepFindings),
     /// Looks once at each byte of any file.
     File(fn() -> Box<dyn Scanner>),
 }
 
 /// A step's values, and its verdict if it happened to solve the formula.
-struct Findings {
+struct StepFindings {
     values: Vec<f64>,
-    verdict: Option<Verdict>,
+    verdict: Option<Simplification>,
 }
 
-impl From<Vec<f64>> for Findings {
+impl From<Vec<f64>> for StepFindings {
     fn from(values: Vec<f64>) -> Self {
         Self { values, verdict: None }
     }
@@ -80,19 +80,19 @@ trait Scanner {
     fn finish(&mut self) -> Vec<f64>;
 }
 
-impl Step {
+impl SatStep {
     fn named(name: &str) -> Result<&'static Self, Error> {
         Ok(&STEPS[names::position("feature step", name, STEPS.iter().map(|step| step.name))?])
     }
 
     fn needs_formula(&self) -> bool {
-        matches!(self.method, Method::Formula(_))
+        matches!(self.method, StepMethod::Formula(_))
     }
 }
 
 /// Whether the step of this name reads the instance as a formula. The others take any file.
 pub fn needs_formula(step: &str) -> bool {
-    Step::named(step).is_ok_and(Step::needs_formula)
+    SatStep::named(step).is_ok_and(SatStep::needs_formula)
 }
 
 /// The schema of the named steps and what they require, in the order of computing.
@@ -106,7 +106,7 @@ pub fn feature_schema(wanted: &[impl AsRef<str>]) -> Result<FeatureSchema, Error
             "all" => {
                 chosen.extend(STEPS.iter().map(|step| step.name).filter(|&name| name != image::STEP.name))
             }
-            name => chosen.push(Step::named(name)?.name),
+            name => chosen.push(SatStep::named(name)?.name),
         }
     }
     if chosen.iter().any(|name| needs_formula(name)) {

@@ -2,24 +2,24 @@
 
 use std::cmp::Reverse;
 
-use super::{Findings, Method, Step};
+use super::{SatStep, StepFindings, StepMethod};
 use crate::cnf::Cnf;
 use crate::literal::Lit;
 use crate::propagate::Propagator;
-use crate::simplify::{Simplified, Verdict};
+use crate::simplify::{Simplification, Simplified};
 use crate::work::{Deadline, Work};
 
-pub(super) const STEP: Step = Step {
+pub(super) const STEP: SatStep = SatStep {
     name: "propagation",
     features: || DEPTHS.map(|depth| format!("vars-reduced-depth-{depth}")).into(),
-    method: Method::Formula(compute),
+    method: StepMethod::Formula(compute),
 };
 
 const DEPTHS: [usize; 5] = [1, 4, 16, 64, 256];
 /// Each decision is the best of so many variables, with both signs.
 const CANDIDATES: usize = 10;
 
-fn compute(Simplified { cnf, .. }: &Simplified, deadline: Deadline) -> Findings {
+fn compute(Simplified { cnf, .. }: &Simplified, deadline: Deadline) -> StepFindings {
     let mut work = Work::new(1_000_000 + 4 * cnf.literals(), deadline);
     let mut propagator = Propagator::new(cnf);
     let mut ranked = ranked_variables(cnf).into_iter();
@@ -37,7 +37,10 @@ fn compute(Simplified { cnf, .. }: &Simplified, deadline: Deadline) -> Findings 
         }
         (propagator.trail().len() - decisions) as f64 / cnf.variables() as f64
     });
-    Findings { values: values.into(), verdict: propagator.model().filter(|_| consistent).map(Verdict::Model) }
+    StepFindings {
+        values: values.into(),
+        verdict: propagator.model().filter(|_| consistent).map(Simplification::Model),
+    }
 }
 
 /// Variables in most binary clauses first, then those in most clauses.

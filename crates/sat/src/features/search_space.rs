@@ -2,22 +2,22 @@
 
 use rand::Rng;
 
-use super::{Findings, Method, Step, feature_names, fixed_random};
+use super::{SatStep, StepFindings, StepMethod, feature_names, fixed_random};
 use crate::below;
 use crate::literal::Lit;
 use crate::propagate::Propagator;
-use crate::simplify::{Simplified, Verdict};
+use crate::simplify::{Simplification, Simplified};
 use crate::work::{Deadline, Work};
 
-pub(super) const STEP: Step = Step {
+pub(super) const STEP: SatStep = SatStep {
     name: "search-space",
     features: || feature_names(&[("lobjois", &["-mean-depth-over-vars", "-log-num-nodes-over-vars"])]),
-    method: Method::Formula(compute),
+    method: StepMethod::Formula(compute),
 };
 
 const DIVES: usize = 1000;
 
-fn compute(Simplified { cnf, .. }: &Simplified, deadline: Deadline) -> Findings {
+fn compute(Simplified { cnf, .. }: &Simplified, deadline: Deadline) -> StepFindings {
     let mut work = Work::new(300_000 + 2 * cnf.literals(), deadline);
     let random = &mut fixed_random();
     let mut propagator = Propagator::new(cnf);
@@ -47,5 +47,5 @@ fn compute(Simplified { cnf, .. }: &Simplified, deadline: Deadline) -> Findings 
     let relative_nodes: f64 = depths.iter().map(|depth| libm::exp2(depth - deepest)).sum();
     let log_nodes = deepest + libm::log2(relative_nodes / dives);
     let values = vec![depths.iter().sum::<f64>() / dives / variables, log_nodes / variables];
-    Findings { values, verdict: model.map(Verdict::Model) }
+    StepFindings { values, verdict: model.map(Simplification::Model) }
 }

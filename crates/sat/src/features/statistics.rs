@@ -10,7 +10,7 @@ pub(super) const WITH_QUANTILES: &[&str] =
 
 /// Running moments and extremes, with a histogram for the entropy.
 #[derive(Default)]
-pub struct Summary {
+pub struct Moments {
     count: u64,
     /// Sums are of differences to the first value, so that equal values have no variance at all.
     first: f64,
@@ -21,7 +21,7 @@ pub struct Summary {
     bins: Vec<u32>,
 }
 
-impl Summary {
+impl Moments {
     /// Adds a value that has no part in the entropy.
     #[inline]
     pub fn add(&mut self, value: f64) {
@@ -105,7 +105,7 @@ impl Summary {
     }
 }
 
-impl FromIterator<f64> for Summary {
+impl FromIterator<f64> for Moments {
     fn from_iter<Values: IntoIterator<Item = f64>>(values: Values) -> Self {
         let mut summary = Self::default();
         values.into_iter().for_each(|value| summary.add(value));
@@ -135,7 +135,7 @@ pub(super) fn quantile(values: &mut [f64], fraction: f64) -> f64 {
 
 /// The values that [`WITH_QUANTILES`] names.
 pub(super) fn with_quantiles(mut values: Vec<f64>) -> Vec<f64> {
-    let spread = Summary::from_iter(values.iter().copied()).spread(1.0);
+    let spread = Moments::from_iter(values.iter().copied()).spread(1.0);
     spread
         .into_iter()
         .chain([0.9, 0.1, 0.75, 0.25, 0.5].map(|fraction| quantile(&mut values, fraction)))

@@ -3,15 +3,15 @@
 use rand::Rng;
 
 use super::statistics::{WITH_QUANTILES, with_quantiles};
-use super::{Findings, Method, Step, feature_names, fixed_random};
+use super::{SatStep, StepFindings, StepMethod, feature_names, fixed_random};
 use crate::cnf::Cnf;
 use crate::simplify::Simplified;
 use crate::work::{Deadline, Work};
 
-pub(super) const STEP: Step = Step {
+pub(super) const STEP: SatStep = SatStep {
     name: "survey",
     features: || feature_names(&[("SP-bias", WITH_QUANTILES), ("SP-unconstraint", WITH_QUANTILES)]),
-    method: Method::Formula(compute),
+    method: StepMethod::Formula(compute),
 };
 
 const SWEEPS: usize = 100;
@@ -37,7 +37,7 @@ struct Surveys<'a> {
     unneeded: Vec<Unneeded>,
 }
 
-fn compute(Simplified { cnf, .. }: &Simplified, deadline: Deadline) -> Findings {
+fn compute(Simplified { cnf, .. }: &Simplified, deadline: Deadline) -> StepFindings {
     let mut work = Work::new(250_000 + 5 * cnf.literals(), deadline);
     let mut surveys = Surveys::new(cnf);
     for _ in 0..SWEEPS {

@@ -6,10 +6,10 @@ use batsat::{Callbacks, ClauseKind, SolverInterface, SolverOpts, Var, lbool};
 
 use super::SolveError;
 use crate::Formula;
-use crate::dimacs::Lines;
+use crate::dimacs::LiteralLines;
 use crate::literal::Lit;
 use crate::numbering::Numbering;
-use crate::simplify::Verdict;
+use crate::simplify::Simplification;
 
 /// A solver that holds `clauses`.
 pub(crate) fn load<C: Callbacks>(
@@ -29,33 +29,35 @@ pub(crate) fn load<C: Callbacks>(
 }
 
 /// Searches until there is a verdict or the callbacks say to stop.
-pub(crate) fn search<C: Callbacks>(solver: &mut batsat::Solver<C>) -> Option<Verdict> {
+pub(crate) fn search<C: Callbacks>(solver: &mut batsat::Solver<C>) -> Option<Simplification> {
     let result = solver.solve_limited(&[]);
     if result == lbool::TRUE {
-        return Some(Verdict::Model(solver.get_model().iter().map(|&value| value == lbool::TRUE).collect()));
+        return Some(Simplification::Model(
+            solver.get_model().iter().map(|&value| value == lbool::TRUE).collect(),
+        ));
     }
-    (result == lbool::FALSE).then_some(Verdict::Refuted)
+    (result == lbool::FALSE).then_some(Simplification::Refuted)
 }
 
 pub(super) fn solve(
     formula: &Formula,
     numbering: &Numbering,
     proof: Option<impl Write>,
-) -> Result<Verdict, SolveError> {
-    let proof = Proof { lines: proof.map(Lines::new), numbering, written: Ok(()) };
+) -> Result<Simplification, SolveError> {
+    let proof = Proof { lines: proof.map(LiteralLines::new), numbering, written: Ok(()) };
     let mut solver = load(formula.clauses().map(|clause| numbering.clause(clause)), numbering.len(), proof);
     let verdict = search(&mut solver);
     let proof = solver.cb_mut();
-    if matches!(verdict, Some(Verdict::Refuted)) {
+    if matches!(verdict, Some(Simplification::Refuted)) {
         proof.step("", &[]);
     }
     std::mem::replace(&mut proof.written, Ok(()))?;
-    proof.lines.as_mut().map(Lines::finish).transpose()?;
+    proof.lines.as_mut().map(LiteralLines::finish).transpose()?;
     verdict.ok_or_else(|| SolveError::Failed("batsat stopped without an answer".into()))
 }
 
 struct Proof<'a, Out> {
-    lines: Option<Lines<Out>>,
+    lines: Option<LiteralLines<Out>>,
     numbering: &'a Numbering,
     written: io::Result<()>,
 }

@@ -6,30 +6,29 @@ use std::rc::Rc;
 
 use cadical_sys::{CaDiCal, ProofTracer, Status, Terminator};
 
-use super::{SolveError, SolveOptions};
+use super::{EngineOptions, SolveError};
 use crate::Formula;
-use crate::dimacs::Lines;
+use crate::dimacs::LiteralLines;
 use crate::literal::Lit;
 use crate::numbering::Numbering;
 use crate::proof::LratChecker;
-use crate::simplify::Verdict;
+use crate::simplify::Simplification;
 
 /// Options that differ from CaDiCaL's defaults.
-pub(super) type Configuration = &'static [(&'static str, i32)];
+pub(super) type CadicalMode = &'static [(&'static str, i32)];
 
-pub(super) const DEFAULT: Configuration = &[];
+pub(super) const DEFAULT: CadicalMode = &[];
 /// CaDiCaL's `--sat`: long phases without restarts, and little time for simplifying.
-pub(super) const SAT: Configuration = &[("stabilizeonly", 1), ("elimeffort", 10), ("subsumeeffort", 60)];
+pub(super) const SAT: CadicalMode = &[("stabilizeonly", 1), ("elimeffort", 10), ("subsumeeffort", 60)];
 /// CaDiCaL's `--unsat`, which restarts often, with early simplifying and bounded variable addition.
-pub(super) const UNSAT: Configuration =
-    &[("stabilize", 0), ("walk", 0), ("preprocesslight", 1), ("factor", 1)];
+pub(super) const UNSAT: CadicalMode = &[("stabilize", 0), ("walk", 0), ("preprocesslight", 1), ("factor", 1)];
 
 pub(super) fn solve(
     formula: &Formula,
     numbering: &Numbering,
-    configuration: Configuration,
-    options: SolveOptions,
-) -> Result<Verdict, SolveError> {
+    configuration: CadicalMode,
+    options: EngineOptions,
+) -> Result<Simplification, SolveError> {
     let mut solver = CaDiCal::new();
     for &(name, value) in configuration.iter().chain(options.cadical) {
         if !solver.set(name, value) {
@@ -64,9 +63,9 @@ pub(super) fn solve(
     }
     match status {
         Status::SATISFIABLE => {
-            Ok(Verdict::Model((1..=variables).map(|number| solver.val(number) > 0).collect()))
+            Ok(Simplification::Model((1..=variables).map(|number| solver.val(number) > 0).collect()))
         }
-        Status::UNSATISFIABLE => Ok(Verdict::Refuted),
+        Status::UNSATISFIABLE => Ok(Simplification::Refuted),
         Status::UNKNOWN => Err(SolveError::Failed("CaDiCaL stopped without an answer".into())),
     }
 }
@@ -74,7 +73,7 @@ pub(super) fn solve(
 /// Takes the steps of a proof, and stops the search at the first that cannot be written or does not follow.
 struct Tracer {
     numbering: Numbering,
-    lines: Option<Lines<File>>,
+    lines: Option<LiteralLines<File>>,
     checker: Option<LratChecker>,
     /// The clause that CaDiCaL is being given. The checker takes it from us, and only its number from CaDiCaL.
     loading: Option<Box<[Lit]>>,
@@ -82,10 +81,10 @@ struct Tracer {
 }
 
 impl Tracer {
-    fn new(numbering: &Numbering, options: SolveOptions) -> Self {
+    fn new(numbering: &Numbering, options: EngineOptions) -> Self {
         Self {
             numbering: numbering.clone(),
-            lines: options.proof.map(Lines::new),
+            lines: options.proof.map(LiteralLines::new),
             checker: options.verify.then(|| LratChecker::new(numbering.len())),
             loading: None,
             failure: None,
@@ -107,7 +106,7 @@ impl Tracer {
             self.write("", &[]);
         }
         self.failure.take().map_or(Ok(()), Err)?;
-        self.lines.as_mut().map(Lines::finish).transpose()?;
+        self.lines.as_mut().map(LiteralLines::finish).transpose()?;
         match &self.checker {
             Some(checker) if status == Status::UNSATISFIABLE => Ok(checker.conclude()?),
             _ => Ok(()),

@@ -6,7 +6,7 @@
 
 use crate::cnf::Cnf;
 use crate::literal::Lit;
-use crate::simplify::Verdict;
+use crate::simplify::Simplification;
 
 /// One bit for each trial. Lane 2i makes candidate i true, and lane 2i + 1 false.
 type Lanes = u64;
@@ -23,7 +23,7 @@ const MOST_VARIABLES: usize = 2000;
 const MOST_LITERALS: usize = 200_000;
 
 /// None if the formula is too large.
-pub(super) fn search(cnf: &Cnf) -> Option<Verdict> {
+pub(super) fn search(cnf: &Cnf) -> Option<Simplification> {
     if cnf.variables() > MOST_VARIABLES || cnf.literals() > MOST_LITERALS {
         return None;
     }
@@ -41,7 +41,7 @@ pub(super) fn search(cnf: &Cnf) -> Option<Verdict> {
             for literal in node.assigned {
                 model[literal.variable()] = literal.is_positive();
             }
-            return Some(Verdict::Model(model));
+            return Some(Simplification::Model(model));
         }
         node.reweigh();
         let candidates = node.candidates();
@@ -49,7 +49,7 @@ pub(super) fn search(cnf: &Cnf) -> Option<Verdict> {
             node.branch(&trials, candidates.len(), &mut open);
         }
     }
-    Some(Verdict::Refuted)
+    Some(Simplification::Refuted)
 }
 
 /// What is left of the formula under a partial assignment.

@@ -15,7 +15,7 @@ pub use probsat::ProbSat;
 
 use crate::cnf::Cnf;
 use crate::numbering::Numbering;
-use crate::simplify::{Simplified, Verdict};
+use crate::simplify::{Simplification, Simplified};
 use crate::{Answer, BadProof, Formula, WrongModel, check_drat};
 
 /// A solver that is part of this library.
@@ -23,7 +23,7 @@ use crate::{Answer, BadProof, Formula, WrongModel, check_drat};
     Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::EnumString, strum::IntoStaticStr,
 )]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
-pub enum Solver {
+pub enum Engine {
     /// CaDiCaL: clause learning with inprocessing.
     Cadical,
     /// CaDiCaL, set for satisfiable formulas.
@@ -40,9 +40,9 @@ pub enum Solver {
     Lookahead,
 }
 
-/// Settings of one call of [`Solver::solve`].
+/// Settings of one call of [`Engine::solve`].
 #[derive(Default)]
-pub struct SolveOptions<'a> {
+pub struct EngineOptions<'a> {
     /// The seed of probSAT. The other solvers make no random choices.
     pub seed: u64,
     /// Where to write a DRAT proof, as text.
@@ -61,7 +61,7 @@ pub struct SolveOptions<'a> {
 pub enum SolveError {
     /// A proof was asked of a solver that writes none.
     #[error("the built-in {0} cannot write proofs")]
-    NoProofs(Solver),
+    NoProofs(Engine),
     /// The proof could not be written.
     #[error("writing the proof: {0}")]
     Proof(#[from] io::Error),
@@ -79,7 +79,7 @@ pub enum SolveError {
     WrongModel(#[from] WrongModel),
 }
 
-impl Solver {
+impl Engine {
     /// Every built-in solver.
     pub const ALL: [Self; 7] = [
         Self::Cadical,
@@ -107,7 +107,7 @@ impl Solver {
     }
 
     /// Solves `formula`. A model is checked before it is returned.
-    pub fn solve(self, formula: &Formula, options: SolveOptions) -> Result<Answer, SolveError> {
+    pub fn solve(self, formula: &Formula, options: EngineOptions) -> Result<Answer, SolveError> {
         if options.proof.is_some() && !self.writes_proofs() {
             return Err(SolveError::NoProofs(self));
         }
@@ -120,14 +120,15 @@ impl Solver {
             Self::Varisat => with_drat(formula, options, |proof| varisat::solve(formula, numbering, proof))?,
             Self::Probsat => {
                 options.probsat.check()?;
-                let search = |cnf: &Cnf| Some(Verdict::Model(options.probsat.search(cnf, options.seed)));
+                let search =
+                    |cnf: &Cnf| Some(Simplification::Model(options.probsat.search(cnf, options.seed)));
                 return without_proof(formula, &options, search);
             }
             Self::Lookahead => return without_proof(formula, &options, lookahead::search),
         };
         Ok(match verdict {
-            Verdict::Model(values) => Answer::Satisfiable(formula.check_values(numbering, &values)?),
-            Verdict::Refuted => Answer::Unsatisfiable,
+            Simplification::Model(values) => Answer::Satisfiable(formula.check_values(numbering, &values)?),
+            Simplification::Refuted => Answer::Unsatisfiable,
         })
     }
 }
@@ -135,13 +136,13 @@ impl Solver {
 /// Runs a `search` that writes DRAT, and checks that if the options ask for it.
 fn with_drat(
     formula: &Formula,
-    options: SolveOptions,
-    search: impl FnOnce(Option<&mut dyn Write>) -> Result<Verdict, SolveError>,
-) -> Result<Verdict, SolveError> {
+    options: EngineOptions,
+    search: impl FnOnce(Option<&mut dyn Write>) -> Result<Simplification, SolveError>,
+) -> Result<Simplification, SolveError> {
     let mut file = options.proof.map(BufWriter::new);
     let mut text = Vec::new();
     let verdict = search(if options.verify { Some(&mut text) } else { file.as_mut().map(|file| file as _) })?;
-    if options.verify && matches!(verdict, Verdict::Refuted) {
+    if options.verify && matches!(verdict, Simplification::Refuted) {
         check_drat(formula, &text[..], || false)?;
     }
     if let Some(file) = &mut file {
@@ -154,12 +155,12 @@ fn with_drat(
 /// Runs a `search` of the simplified formula. It proves nothing, so only its models can be verified.
 fn without_proof(
     formula: &Formula,
-    options: &SolveOptions,
-    search: impl FnOnce(&Cnf) -> Option<Verdict>,
+    options: &EngineOptions,
+    search: impl FnOnce(&Cnf) -> Option<Simplification>,
 ) -> Result<Answer, SolveError> {
     let simplified = Simplified::new(formula);
     match simplified.verdict().or_else(|| search(&simplified.cnf)) {
-        Some(Verdict::Refuted) if options.verify => Ok(Answer::Unknown),
+        Some(Simplification::Refuted) if options.verify => Ok(Answer::Unknown),
         Some(verdict) => Ok(simplified.answer(formula, verdict)?),
         None => Ok(Answer::Unknown),
     }

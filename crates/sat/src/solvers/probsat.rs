@@ -4,7 +4,7 @@ use rand::{Rng, SeedableRng};
 
 use super::SolveError;
 use crate::cnf::Cnf;
-use crate::walk::{Scores, Walk};
+use crate::walk::{FlipScores, Walk};
 use crate::{Random, below};
 
 /// Break counts from here on share one weight.
@@ -83,7 +83,7 @@ impl ProbSat {
 /// Per variable, the clauses that it alone satisfies.
 struct Breaks(Vec<i32>);
 
-impl Scores for Breaks {
+impl FlipScores for Breaks {
     #[inline]
     fn critical(&mut self, _clause: usize, variable: usize, sign: i32) {
         self.0[variable] += sign;

@@ -7,13 +7,13 @@ use varisat::{ExtendFormula, ProofFormat};
 use super::SolveError;
 use crate::Formula;
 use crate::numbering::Numbering;
-use crate::simplify::Verdict;
+use crate::simplify::Simplification;
 
 pub(super) fn solve(
     formula: &Formula,
     numbering: &Numbering,
     proof: Option<&mut dyn Write>,
-) -> Result<Verdict, SolveError> {
+) -> Result<Simplification, SolveError> {
     let mut solver = varisat::Solver::new();
     let Some(proof) = proof else { return search(solver, formula, numbering) };
     if matches!(numbering, Numbering::Sparse(_)) {
@@ -22,7 +22,7 @@ pub(super) fn solve(
     }
     solver.write_proof(&mut *proof, ProofFormat::Drat);
     let verdict = search(solver, formula, numbering)?;
-    if matches!(verdict, Verdict::Refuted) {
+    if matches!(verdict, Simplification::Refuted) {
         // varisat leaves out the empty clause when it finds the conflict while loading.
         writeln!(proof, "0")?;
     }
@@ -34,7 +34,7 @@ fn search(
     mut solver: varisat::Solver,
     formula: &Formula,
     numbering: &Numbering,
-) -> Result<Verdict, SolveError> {
+) -> Result<Simplification, SolveError> {
     let failed = |error| SolveError::Failed(format!("varisat: {error}"));
     let variables: Vec<_> = solver.new_var_iter(numbering.len()).collect();
     let mut literals = Vec::new();
@@ -47,5 +47,5 @@ fn search(
     solver.close_proof().map_err(failed)?;
     let mut values = vec![false; variables.len()];
     solver.model().into_iter().flatten().for_each(|literal| values[literal.index()] = literal.is_positive());
-    Ok(if satisfiable { Verdict::Model(values) } else { Verdict::Refuted })
+    Ok(if satisfiable { Simplification::Model(values) } else { Simplification::Refuted })
 }

@@ -5,31 +5,31 @@ use std::collections::HashMap;
 use itertools::Itertools;
 
 use super::arff::{self, Kind};
-use super::folder::{Folder, Row, Table};
+use super::folder::{ArffRow, ArffTable, Folder};
 use crate::names::{self, Interner, Order};
 use crate::{Feature, FeatureRecord, FeatureSchema, FeatureTable, Status};
 
 /// What a set of feature files describes.
 #[derive(Clone, Copy)]
-pub struct Subject {
+pub struct FeatureSubject {
     /// The start of the files' names.
     pub prefix: &'static str,
     /// The column that names the subject.
     pub key: &'static str,
 }
 
-pub const INSTANCES: Subject = Subject { prefix: "feature", key: "instance_id" };
-pub const ALGORITHMS: Subject = Subject { prefix: "algorithm_feature", key: "algorithm" };
+pub const INSTANCES: FeatureSubject = FeatureSubject { prefix: "feature", key: "instance_id" };
+pub const ALGORITHMS: FeatureSubject = FeatureSubject { prefix: "algorithm_feature", key: "algorithm" };
 
-impl Subject {
+impl FeatureSubject {
     pub fn file(self, part: &str) -> String {
         format!("{}_{part}.arff", self.prefix)
     }
 }
 
-struct Reader<'a> {
+struct FeatureReader<'a> {
     folder: &'a mut Folder,
-    subject: Subject,
+    subject: FeatureSubject,
     /// The subjects in the order of the values file.
     names: Interner,
     table: FeatureTable,
@@ -40,11 +40,11 @@ struct Reader<'a> {
 /// The features that `declared` describes, and the subjects that their records index.
 pub fn read(
     folder: &mut Folder,
-    subject: Subject,
+    subject: FeatureSubject,
     declared: &FeatureSchema,
 ) -> Option<(Interner, FeatureTable)> {
     let values = folder.table(&subject.file("values"))?;
-    let mut reader = Reader {
+    let mut reader = FeatureReader {
         folder,
         subject,
         names: Interner::default(),
@@ -58,9 +58,9 @@ pub fn read(
     whole.then_some((reader.names, reader.table))
 }
 
-impl Reader<'_> {
+impl FeatureReader<'_> {
     /// Tells whether every row could be read.
-    fn values(&mut self, file: &Table, declared: &FeatureSchema) -> Option<bool> {
+    fn values(&mut self, file: &ArffTable, declared: &FeatureSchema) -> Option<bool> {
         let [name, repetition] = self.folder.columns(file, [self.subject.key, "repetition"])?;
         let columns = file.other_columns(&[name, repetition]);
         self.table.schema = self.schema(file, &columns, declared);
@@ -132,7 +132,7 @@ impl Reader<'_> {
     }
 
     /// The declared steps, over the features that the file really has.
-    fn schema(&mut self, file: &Table, columns: &[usize], declared: &FeatureSchema) -> FeatureSchema {
+    fn schema(&mut self, file: &ArffTable, columns: &[usize], declared: &FeatureSchema) -> FeatureSchema {
         let present: Interner = columns.iter().map(|&column| &file.attributes[column].name).collect();
         let described: Interner = declared.features.iter().map(|feature| &feature.name).collect();
         let mut compare = |these: &Interner, those: &Interner, complaint: &str| {
@@ -157,7 +157,7 @@ impl Reader<'_> {
         &mut self,
         part: &str,
         match_rows: bool,
-        parse: impl Fn(&Row, usize) -> Result<T, String>,
+        parse: impl Fn(&ArffRow, usize) -> Result<T, String>,
         field: impl Fn(&mut FeatureRecord) -> &mut Vec<T>,
     ) -> Option<()> {
         let file = self.folder.optional_table(&self.subject.file(part))?;

@@ -19,14 +19,14 @@ pub struct Folder {
 }
 
 /// An ARFF file whose header has been read.
-pub struct Table {
+pub struct ArffTable {
     pub file: String,
     pub attributes: Vec<Attribute>,
     text: String,
 }
 
 /// One line of data, with as many cells as the table has columns.
-pub struct Row<'a> {
+pub struct ArffRow<'a> {
     pub line: usize,
     cells: &'a [Cow<'a, str>],
     attributes: &'a [Attribute],
@@ -59,7 +59,7 @@ impl Folder {
         None
     }
 
-    pub fn table(&mut self, file: &str) -> Option<Table> {
+    pub fn table(&mut self, file: &str) -> Option<ArffTable> {
         let text = self.text(file, limits::TABLE_BYTES)?;
         let header = arff::header(&mut arff::lines(&text));
         let attributes = header.map_err(|(line, cause)| self.error(file, line, cause)).ok()?;
@@ -67,15 +67,15 @@ impl Folder {
             self.error(file, twice.line, format!("the column '{}' is declared twice", twice.name));
             return None;
         }
-        Some(Table { file: file.into(), attributes, text })
+        Some(ArffTable { file: file.into(), attributes, text })
     }
 
-    pub fn optional_table(&mut self, file: &str) -> Option<Table> {
+    pub fn optional_table(&mut self, file: &str) -> Option<ArffTable> {
         self.has(file).then(|| self.table(file)).flatten()
     }
 
     /// The indices of columns that `table` must have.
-    pub fn columns<const N: usize>(&mut self, table: &Table, names: [&str; N]) -> Option<[usize; N]> {
+    pub fn columns<const N: usize>(&mut self, table: &ArffTable, names: [&str; N]) -> Option<[usize; N]> {
         let found = names.map(|name| table.column(name));
         for (name, _) in names.iter().zip(found).filter(|(_, column)| column.is_none()) {
             self.error(&table.file, None, format!("there is no column '{name}'"));
@@ -84,13 +84,17 @@ impl Folder {
     }
 
     /// Calls `visit` on each row, and notes what it or the syntax finds wrong. Tells whether nothing was.
-    pub fn read_rows(&mut self, table: &Table, mut visit: impl FnMut(&Row) -> Result<(), String>) -> bool {
+    pub fn read_rows(
+        &mut self,
+        table: &ArffTable,
+        mut visit: impl FnMut(&ArffRow) -> Result<(), String>,
+    ) -> bool {
         let mut lines = arff::lines(&table.text);
         let _ = arff::header(&mut lines);
         let (mut cells, attributes, before) = (Vec::new(), &table.attributes[..], self.errors.len());
         for (line, text) in lines {
             let outcome = arff::cells(text, &mut cells).and_then(|()| match cells.len() {
-                found if found == attributes.len() => visit(&Row { line, cells: &cells, attributes }),
+                found if found == attributes.len() => visit(&ArffRow { line, cells: &cells, attributes }),
                 _ if text.starts_with('{') => Err("sparse rows are not part of the ASlib format".into()),
                 found => Err(format!("{found} values, but the header declares {} columns", attributes.len())),
             });
@@ -116,7 +120,7 @@ impl Folder {
     }
 }
 
-impl Table {
+impl ArffTable {
     /// The column with this name, in any letter case.
     pub fn column(&self, name: &str) -> Option<usize> {
         let names = || self.attributes.iter().map(|attribute| &attribute.name);
@@ -129,7 +133,7 @@ impl Table {
     }
 }
 
-impl Row<'_> {
+impl ArffRow<'_> {
     pub fn text(&self, column: usize) -> &str {
         &self.cells[column]
     }

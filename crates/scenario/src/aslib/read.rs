@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::features::{self, ALGORITHMS, INSTANCES, Subject};
+use super::features::{self, ALGORITHMS, FeatureSubject, INSTANCES};
 use super::folder::Folder;
 use super::{arff, description, runs};
 use crate::names::{self, Interner};
@@ -65,7 +65,7 @@ pub fn scenario(folder: &mut Folder, may_lack_rows: bool) -> Option<Scenario> {
 /// Renumbers the records of the subjects `names` for those of the runs, which `find` looks up.
 fn align(
     folder: &mut Folder,
-    subject: Subject,
+    subject: FeatureSubject,
     names: &Interner,
     mut table: FeatureTable,
     find: impl Fn(&str) -> Option<usize>,

@@ -7,14 +7,14 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::arff::quoted;
-use super::features::{ALGORITHMS, INSTANCES, Subject};
+use super::features::{ALGORITHMS, FeatureSubject, INSTANCES};
 use super::incomplete::{self, StandIns};
 use super::read::{FOLDS_FILE, GROUND_TRUTH_FILE, GROUPS_FILE};
 use super::{FILES, description, runs};
 use crate::files::Output;
 use crate::{Error, FeatureRecord, FeatureTable, RunRecord, Scenario, Status};
 
-type Column = (String, String);
+type ArffColumn = (String, String);
 
 const RUN_STATUSES: &str = "{ok, timeout, memout, not_applicable, crash, other}";
 const TRUE_STATUSES: &str = "{ok, timeout, memout, not_applicable, crash, other, capped, unknown}";
@@ -56,11 +56,11 @@ struct Writer<'a> {
     folder: &'a Path,
 }
 
-fn text(name: &str) -> Column {
+fn text(name: &str) -> ArffColumn {
     (name.into(), "STRING".into())
 }
 
-fn numeric(name: &str) -> Column {
+fn numeric(name: &str) -> ArffColumn {
     (name.into(), "NUMERIC".into())
 }
 
@@ -88,7 +88,7 @@ impl Writer<'_> {
     fn table(
         &self,
         file: &str,
-        columns: Vec<Column>,
+        columns: Vec<ArffColumn>,
         rows: impl Iterator<Item = String>,
     ) -> Result<(), Error> {
         crate::names::check_columns(columns.iter().map(|(name, _)| name.as_str()))?;
@@ -131,7 +131,7 @@ impl Writer<'_> {
         self.table(incomplete::FILE, columns(TRUE_STATUSES), true_rows.map(row))
     }
 
-    fn features(&self, subject: Subject, names: &[String], table: &FeatureTable) -> Result<(), Error> {
+    fn features(&self, subject: FeatureSubject, names: &[String], table: &FeatureTable) -> Result<(), Error> {
         let (features, steps) = (&table.schema.features, &table.schema.steps);
         let mut recorded = vec![false; names.len()];
         table.records.iter().for_each(|record| recorded[record.subject] = true);
@@ -143,7 +143,7 @@ impl Writer<'_> {
             costs: vec![f64::NAN; steps.len()],
         });
         let lacking = lacking.collect_vec();
-        let part = |part, columns: Vec<Column>, cells: &dyn Fn(&FeatureRecord) -> Vec<Cow<str>>| {
+        let part = |part, columns: Vec<ArffColumn>, cells: &dyn Fn(&FeatureRecord) -> Vec<Cow<str>>| {
             let rows = table.records.iter().chain(&lacking).map(|record| {
                 let keys = [quoted(&names[record.subject]), record.repetition.to_string().into()];
                 keys.into_iter().chain(cells(record)).join(",")

@@ -79,7 +79,7 @@ pub(super) fn flag(word: &str) -> Option<bool> {
 
 /// What an algorithm answered.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Claim {
+pub(super) enum StatedAnswer {
     /// There is a solution, or the property holds.
     Yes,
     No,
@@ -88,7 +88,7 @@ pub(super) enum Claim {
     Number(f64),
 }
 
-impl Claim {
+impl StatedAnswer {
     pub fn parse(word: &str) -> Option<Self> {
         if let Cell::Number(number) = Cell::of(word) {
             return Some(Self::Number(number));
@@ -115,14 +115,14 @@ impl Claim {
 
 /// What a checker made of an answer.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Verdict {
+pub(super) enum CheckerVerdict {
     Accepted,
     Rejected,
     /// It was not asked, or ran out of time or memory.
     Open,
 }
 
-impl Verdict {
+impl CheckerVerdict {
     /// None for a word that is not known, as checkers have many of their own for what they reject.
     pub fn parse(word: &str) -> Option<Self> {
         const OPEN: &str = "unknown unchecked notchecked unverified complete completed done finished noproof";

@@ -14,7 +14,7 @@ use solvefolio_scenario::Dataset;
 
 pub use self::market::{Purchase, buy, full_cost};
 use crate::Error;
-use crate::completion::{self, RuntimeModel, Source};
+use crate::completion::{self, Origin, RuntimeModel};
 
 /// The most that the first run of every pair may cost, as a share of the budget.
 const FIRST_SHARE: f64 = 0.06;
@@ -61,7 +61,7 @@ pub fn next_round(known: &Dataset, spent: f64, budget: f64, seed: u64) -> Result
     }
 
     let seed = solvefolio_learn::derive_seed(seed, (1000.0 * spent / budget) as usize);
-    let model = RuntimeModel::fit(runs, known.objective, &completion::inputs(known)?, Source::Table, seed);
+    let model = RuntimeModel::fit(runs, known.objective, &completion::inputs(known)?, Origin::Table, seed);
     let mut rng = solvefolio_learn::rng(seed, 1);
     let demand = demand::of(known, &model, &mut rng);
     let round = ROUND_SHARE * budget;

@@ -17,7 +17,7 @@ use std::borrow::Cow;
 use solvefolio_learn::Inputs;
 use solvefolio_scenario::Dataset;
 
-pub(crate) use self::runtime_model::{RuntimeModel, Source};
+pub(crate) use self::runtime_model::{Origin, RuntimeModel};
 use crate::Error;
 use crate::schedule::most_draws;
 
@@ -35,7 +35,7 @@ pub fn completed(data: &Dataset, seed: u64) -> Result<Cow<'_, Dataset>, Error> {
     }
     let inputs = inputs(data)?;
     let runs = if data.objective.cutoff().is_some() {
-        let model = RuntimeModel::fit(data.runs(), data.objective, &inputs, Source::Table, !seed);
+        let model = RuntimeModel::fit(data.runs(), data.objective, &inputs, Origin::Table, !seed);
         model.draw(data.runs(), most_draws(data), CAUTION, &mut solvefolio_learn::rng(!seed, 1))
     } else {
         quality::estimate(data, &inputs, !seed)

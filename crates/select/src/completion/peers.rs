@@ -6,7 +6,7 @@ use itertools::Itertools;
 use ndarray::Array2;
 
 use super::hazard::{PerSpan, Tally};
-use super::record::Record;
+use super::record::Tallies;
 
 const MOST_PEERS: usize = 10;
 
@@ -23,7 +23,7 @@ pub struct Peer {
 }
 
 impl Peer {
-    fn new(record: &Record, rows: &[usize], own: usize, algorithm: usize, likeness: f32) -> Self {
+    fn new(record: &Tallies, rows: &[usize], own: usize, algorithm: usize, likeness: f32) -> Self {
         let tried = rows.iter().filter(|&&row| record.was_run(row, own));
         let lags = tried.filter_map(|&row| {
             let peer = record.success(row, algorithm)?;
@@ -52,7 +52,7 @@ impl Peer {
 
 /// Each algorithm's peers, by the correlation of the martingale residuals (successes less those that the `usual`
 /// hazards predict) on the rows that both have.
-pub fn peers(record: &Record, usual: &[PerSpan]) -> Vec<Vec<Peer>> {
+pub fn peers(record: &Tallies, usual: &[PerSpan]) -> Vec<Vec<Peer>> {
     /// Added to the sums of squares, so that a few rows in common show little.
     const PRIOR: f32 = 3.0;
     let rows = record.sample();

@@ -17,7 +17,7 @@ const ALGORITHM_PRIOR: f32 = 4.0;
 /// How far an algorithm's successes in one span speak for the next.
 const REACH: f32 = 0.3;
 
-pub struct Record<'a> {
+pub struct Tallies<'a> {
     algorithms: usize,
     /// How much each row counts, at most 1.
     pub weights: &'a [f32],
@@ -27,7 +27,7 @@ pub struct Record<'a> {
     successes: Vec<f32>,
 }
 
-impl<'a> Record<'a> {
+impl<'a> Tallies<'a> {
     pub fn new(runs: &Observations, cutoff: f64, weights: &'a [f32]) -> Self {
         let (rows, algorithms) = runs.dim();
         let tally = |(row, algorithm)| {

@@ -5,7 +5,7 @@ use std::array::from_fn;
 use rayon::prelude::*;
 
 use super::hazard::{PerSpan, SPANS, Tally};
-use super::record::Record;
+use super::record::Tallies;
 use super::signals::{SIGNALS, Signals, USUAL_WORTH};
 use crate::schedule::Weighted;
 
@@ -19,7 +19,7 @@ const LONGEST_STEP: f32 = 0.7;
 pub type Worth = [f32; SIGNALS];
 
 /// One span that one run reached.
-struct Trial {
+struct SpanAtRisk {
     signals: [f32; SIGNALS],
     algorithm: usize,
     span: usize,
@@ -33,9 +33,9 @@ pub fn ease(worth: &Worth, signal: impl Fn(usize) -> f32) -> f32 {
     libm::expf((0..SIGNALS).map(|index| worth[index] * signal(index)).sum::<f32>().clamp(-20.0, 6.0))
 }
 
-pub fn fit(record: &Record, signals: &Signals, similar: &[Weighted]) -> Worth {
+pub fn fit(record: &Tallies, signals: &Signals, similar: &[Weighted]) -> Worth {
     let of_row = |row: usize| trials(record, row, &signals.of_row(row, &similar[row]));
-    let trials: Vec<Trial> = record.sample().into_par_iter().flat_map_iter(of_row).collect();
+    let trials: Vec<SpanAtRisk> = record.sample().into_par_iter().flat_map_iter(of_row).collect();
     let mut worth = USUAL_WORTH;
     for _ in 0..ROUNDS {
         let exposures: Vec<f32> =
@@ -63,11 +63,11 @@ pub fn fit(record: &Record, signals: &Signals, similar: &[Weighted]) -> Worth {
     worth
 }
 
-fn trials(record: &Record, row: usize, signals: &[[PerSpan; SIGNALS]]) -> Vec<Trial> {
+fn trials(record: &Tallies, row: usize, signals: &[[PerSpan; SIGNALS]]) -> Vec<SpanAtRisk> {
     let weight = record.weights[row];
     let mut trials = Vec::new();
     for (algorithm, (tally, signals)) in record.row(row).iter().zip(signals).enumerate() {
-        trials.extend((0..SPANS).take_while(|&span| tally.exposure[span] > 0.0).map(|span| Trial {
+        trials.extend((0..SPANS).take_while(|&span| tally.exposure[span] > 0.0).map(|span| SpanAtRisk {
             signals: signals.map(|signal| signal[span]),
             algorithm,
             span,

@@ -9,7 +9,7 @@ use solvefolio_learn::{Inputs, NeighbourForest, Rng};
 use solvefolio_scenario::{Objective, Observations};
 
 use super::hazard::{PerSpan, SPANS, finish, product, spans_at, survival};
-use super::record::Record;
+use super::record::Tallies;
 use super::regression::{self, Worth, ease};
 use super::signals::{Signals, USUAL_WORTH};
 use crate::schedule::Weighted;
@@ -23,7 +23,7 @@ const FOREST_DRAWS: usize = 4;
 
 /// Where runs come from.
 #[derive(Clone, Copy)]
-pub enum Source<'a> {
+pub enum Origin<'a> {
     /// A table, in which all rows count alike.
     Table,
     /// The playing of plans, with how much each row counts. There a run is made only after the others have failed,
@@ -47,13 +47,13 @@ impl RuntimeModel {
         runs: &Observations,
         objective: Objective,
         inputs: &Inputs,
-        source: Source,
+        source: Origin,
         seed: u64,
     ) -> Self {
         let cutoff = objective.cutoff().expect("a model of runtimes is fitted to runtimes");
         let even = vec![1.0; inputs.len()];
-        let weights = if let Source::Plans(weights) = source { weights } else { &even };
-        let record = Record::new(runs, cutoff, weights);
+        let weights = if let Origin::Plans(weights) = source { weights } else { &even };
+        let record = Tallies::new(runs, cutoff, weights);
         let signals = Signals::new(&record);
         let mut model =
             Self { hazards: Vec::new(), similar: vec![Vec::new(); inputs.len()], forest: None, cutoff };
@@ -67,14 +67,14 @@ impl RuntimeModel {
             model.similar = similar;
         }
         let worth = match source {
-            Source::Table => regression::fit(&record, &signals, &model.similar),
-            Source::Plans(_) => USUAL_WORTH,
+            Origin::Table => regression::fit(&record, &signals, &model.similar),
+            Origin::Plans(_) => USUAL_WORTH,
         };
         model.predict(&record, &signals, &worth);
         model
     }
 
-    fn predict(&mut self, record: &Record, signals: &Signals, worth: &Worth) {
+    fn predict(&mut self, record: &Tallies, signals: &Signals, worth: &Worth) {
         let algorithms = record.algorithms();
         self.hazards.resize(self.similar.len() * algorithms, PerSpan::default());
         self.hazards.par_chunks_mut(algorithms).enumerate().for_each(|(row, eases)| {

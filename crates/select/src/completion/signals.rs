@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::hazard::{PerSpan, SPANS, Tally};
 use super::peers::{Peer, peers};
-use super::record::Record;
+use super::record::Tallies;
 use crate::schedule::Weighted;
 
 pub const SIGNALS: usize = 12;
@@ -26,7 +26,7 @@ const OWN_PRIOR: f32 = 0.3;
 const LATE: usize = SPANS - 3;
 
 pub struct Signals<'a> {
-    record: &'a Record<'a>,
+    record: &'a Tallies<'a>,
     /// Each algorithm's hazard over all instances. Signals are successes against those that it predicts.
     usual: Vec<PerSpan>,
     /// For each algorithm.
@@ -34,7 +34,7 @@ pub struct Signals<'a> {
 }
 
 impl<'a> Signals<'a> {
-    pub fn new(record: &'a Record<'a>) -> Self {
+    pub fn new(record: &'a Tallies<'a>) -> Self {
         let usual = record.baselines(&record.totals(|_, _| [1.0; SPANS]));
         Self { peers: peers(record, &usual), record, usual }
     }

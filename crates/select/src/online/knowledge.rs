@@ -8,7 +8,7 @@ use solvefolio_scenario::{Observations, Observed};
 use super::experience::Experience;
 use crate::Error;
 use crate::completion::hazard::PerSpan;
-use crate::completion::{RuntimeModel, Source};
+use crate::completion::{Origin, RuntimeModel};
 use crate::schedule::{Weighted, thin, uniform};
 use crate::shape::Shape;
 use crate::similarity::reweighted;
@@ -58,7 +58,7 @@ impl Knowledge {
             seen(row).map_or(f64::NAN, |seen| seen.features[feature])
         });
         let inputs = Inputs::of_columns(values.view(), &shape.schema.provided_by(steps))?;
-        let model = RuntimeModel::fit(&runs, shape.objective, &inputs, Source::Plans(&weights), seed);
+        let model = RuntimeModel::fit(&runs, shape.objective, &inputs, Origin::Plans(&weights), seed);
         let forest = model.forest.map(|forest| (inputs.encoder().clone(), forest));
         Ok(Self { rows, weights, hazards: model.hazards, forest })
     }

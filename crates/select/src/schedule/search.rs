@@ -15,7 +15,7 @@ pub const SHARES: [f32; 8] = [0.001, 0.003, 0.01, 0.03, 0.07, 0.15, 0.27, 0.45];
 /// A change must lower the expected loss by this share of it.
 const WORTHWHILE: f32 = 1e-3;
 
-struct Search<'a> {
+struct ScheduleSearch<'a> {
     belief: &'a Belief,
     /// Their budgets sum to all the time.
     runs: Vec<Run>,
@@ -56,7 +56,7 @@ impl Belief {
             let free =
                 algorithms.iter().copied().filter(|&a| plan.iter().flatten().all(|run| run.algorithm != a));
             let free = free.collect_vec();
-            let starts = Search::starts(&belief, &free).take(if hedge { self.starts } else { 1 });
+            let starts = ScheduleSearch::starts(&belief, &free).take(if hedge { self.starts } else { 1 });
             let searches =
                 starts.map(|search| if hedge && self.time > 0.0 { search.improved(&free) } else { search });
             plan[core] =
@@ -67,7 +67,7 @@ impl Belief {
 
     /// The best runs to put before the algorithm `last`, in at most `share` of the time.
     pub fn best_before(&self, last: usize, share: f64) -> Schedule {
-        let mut search = Search::starts(self, &[last]).next().expect("there is one algorithm");
+        let mut search = ScheduleSearch::starts(self, &[last]).next().expect("there is one algorithm");
         search.anchor = Some((last, self.time * (1.0 - share as f32)));
         let runs = search
             .improved(&(0..self.algorithms()).filter(|&algorithm| algorithm != last).collect_vec())
@@ -83,7 +83,7 @@ impl Belief {
     }
 }
 
-impl<'a> Search<'a> {
+impl<'a> ScheduleSearch<'a> {
     /// Each of `algorithms` alone, the best first.
     fn starts(belief: &'a Belief, algorithms: &[usize]) -> impl Iterator<Item = Self> {
         let mut losses = Vec::new();

@@ -13,12 +13,12 @@ use crate::jobs::check::{CheckOptions, check};
 #[command(
     after_help = "Example:\n  solvefolio check QBF-2016\n\nThe exit code is 1 if there is an error, and 0 if there are only warnings."
 )]
-pub struct Check {
+pub struct CheckCommand {
     #[command(flatten)]
     options: CheckOptions,
 }
 
-impl Check {
+impl CheckCommand {
     pub fn run(self, global: &Global) -> Result<ExitCode> {
         let found = check(&self.options, &Terminal::default())?;
         if global.json {

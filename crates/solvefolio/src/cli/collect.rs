@@ -16,12 +16,12 @@ use crate::jobs::collect::{
 /// instances, repetitions or time: only what is new is run.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  solvefolio collect portfolio.toml formulas/ -o runs --cutoff 300")]
-pub struct Collect {
+pub struct CollectCommand {
     #[command(flatten)]
     options: CollectOptions,
 }
 
-impl Collect {
+impl CollectCommand {
     pub fn run(self, global: &Global) -> Result<ExitCode> {
         solvefolio_run::clean_up_on_signals(|| {
             output::note("interrupted; give the same command again to resume")

@@ -18,14 +18,14 @@ use crate::jobs::compare::{CompareOptions, compare};
 
 Without --selectors, it compares all."
 )]
-pub struct Compare {
+pub struct CompareCommand {
     #[command(flatten)]
     options: CompareOptions,
     #[command(flatten)]
     help: BriefHelp,
 }
 
-impl Compare {
+impl CompareCommand {
     pub fn run(self, global: &Global) -> Result<()> {
         let result = compare(&self.options, &Terminal::default())?;
         output::result(global.json, &result, || text(&result.comparison))

@@ -11,12 +11,12 @@ use crate::cli::{Cli, output};
 #[command(after_help = "Examples:
   source <(solvefolio completions bash)
   solvefolio completions fish > ~/.config/fish/completions/solvefolio.fish")]
-pub struct Completions {
+pub struct CompletionsCommand {
     /// The shell
     shell: Shell,
 }
 
-impl Completions {
+impl CompletionsCommand {
     pub fn run(self) -> Result<()> {
         // Gathered first, since the generator panics on a closed pipe.
         let mut script = Vec::new();

@@ -13,12 +13,12 @@ use crate::jobs::convert::{ConvertOptions, ConvertResult, convert};
   solvefolio convert SAT12-ALL -o tables
 
 Either kind of folder serves as the SCENARIO of any command.")]
-pub struct Convert {
+pub struct ConvertCommand {
     #[command(flatten)]
     options: ConvertOptions,
 }
 
-impl Convert {
+impl ConvertCommand {
     pub fn run(self, global: &Global) -> Result<()> {
         let written = convert(&self.options, &Terminal::default())?;
         if global.json {

@@ -16,14 +16,14 @@ use crate::jobs::evaluate::{EvaluateOptions, EvaluateResult, evaluate};
   solvefolio evaluate demo --seeds 5
   solvefolio evaluate SAT12-ALL --selector pairwise-classification --keep 12 --plans plans.csv"
 )]
-pub struct Evaluate {
+pub struct EvaluateCommand {
     #[command(flatten)]
     options: EvaluateOptions,
     #[command(flatten)]
     help: BriefHelp,
 }
 
-impl Evaluate {
+impl EvaluateCommand {
     pub fn run(self, global: &Global) -> Result<()> {
         let result = evaluate(&self.options, &Terminal::default())?;
         output::result(global.json, &result, || text(&result))

@@ -18,12 +18,12 @@ Steps of other domains: smt, mip, maxsat. Steps on any file: bytes, image. 'all'
 Examples:
   solvefolio features formulas -o features.csv
   solvefolio features problem.cnf --steps base,learning --json")]
-pub struct Features {
+pub struct FeaturesCommand {
     #[command(flatten)]
     options: FeaturesOptions,
 }
 
-impl Features {
+impl FeaturesCommand {
     pub fn run(self, _: &Global) -> Result<ExitCode> {
         let mut options = self.options;
         if options.files.is_empty() && !io::stdin().is_terminal() {

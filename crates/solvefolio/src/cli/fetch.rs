@@ -9,12 +9,12 @@ use crate::jobs::fetch::{FetchOptions, FetchResult, fetch};
 /// Download scenarios from ASlib into the cache, and print their folders
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  solvefolio fetch SAT12-ALL")]
-pub struct Fetch {
+pub struct FetchCommand {
     #[command(flatten)]
     options: FetchOptions,
 }
 
-impl Fetch {
+impl FetchCommand {
     pub fn run(self, global: &Global) -> Result<()> {
         let result = fetch(&self.options, &Terminal::default())?;
         match result {

@@ -11,12 +11,12 @@ use crate::jobs::online::{OnlineOptions, OnlineResult, online};
 #[command(after_help = "Examples:
   solvefolio online demo --plot regret.svg
   solvefolio online QBF-2011 --policy thompson --no-features")]
-pub struct Online {
+pub struct OnlineCommand {
     #[command(flatten)]
     options: OnlineOptions,
 }
 
-impl Online {
+impl OnlineCommand {
     pub fn run(self, global: &Global) -> Result<()> {
         let result = online(&self.options, &Terminal::default())?;
         output::result(global.json, &result, || text(&result))

@@ -16,12 +16,12 @@ use crate::jobs::predict::{PredictOptions, PredictResult, predict};
 #[command(after_help = "Examples:
   solvefolio predict demo.model features.csv
   solvefolio predict demo.model new-instances/ --explain --plans plans.csv")]
-pub struct Predict {
+pub struct PredictCommand {
     #[command(flatten)]
     options: PredictOptions,
 }
 
-impl Predict {
+impl PredictCommand {
     pub fn run(self, global: &Global) -> Result<()> {
         let result = predict(&self.options, &Terminal::default())?;
         let texts = || result.rows.par_iter().map(|&row| describe(&result, row)).collect::<Vec<_>>();

@@ -17,14 +17,14 @@ use crate::jobs::report::{ReportOptions, report};
 Without --selectors, it evaluates default, regression and knn; the answer is about the first.
 Without features, it evaluates none and analyses the solvers."
 )]
-pub struct Report {
+pub struct ReportCommand {
     #[command(flatten)]
     options: ReportOptions,
     #[command(flatten)]
     help: BriefHelp,
 }
 
-impl Report {
+impl ReportCommand {
     pub fn run(self, global: &Global) -> Result<()> {
         let result = report(&self.options, &Terminal::default())?;
         let text = || format!("{}\n\nThe report is in {}.", result.verdicts.join("\n"), result.report);

@@ -17,12 +17,12 @@ use crate::jobs::play::{RunOptions, RunResult, run_and};
     after_help = "Example:\n  solvefolio run planners.model task.pddl --portfolio planners.toml --timeout 300"
 )]
 #[command(allow_missing_positional = true)]
-pub struct Run {
+pub struct RunCommand {
     #[command(flatten)]
     options: RunOptions,
 }
 
-impl Run {
+impl RunCommand {
     pub fn run(self, global: &Global) -> Result<ExitCode> {
         solvefolio_run::clean_up_on_signals(|| ());
         let terminal = Terminal::default();

@@ -13,12 +13,12 @@ use crate::jobs::score::{ScoreOptions, score};
 
 The file holds {"instance": ["feature step", ["algorithm", 30], "algorithm"]}. `evaluate` and `predict` write
 such a file when --plans ends in .json."#)]
-pub struct Score {
+pub struct ScoreCommand {
     #[command(flatten)]
     options: ScoreOptions,
 }
 
-impl Score {
+impl ScoreCommand {
     pub fn run(self, global: &Global) -> Result<()> {
         let result = score(&self.options, &Terminal::default())?;
         output::result(global.json, &result, || {

@@ -16,12 +16,12 @@ use crate::jobs::play::{SolveOptions, SolveResult, solve_and};
 /// stays unknown. Every model is checked before it is printed.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  solvefolio solve formula.cnf.xz --timeout 300")]
-pub struct Solve {
+pub struct SolveCommand {
     #[command(flatten)]
     options: SolveOptions,
 }
 
-impl Solve {
+impl SolveCommand {
     pub fn run(self, &Global { json, .. }: &Global) -> Result<ExitCode> {
         // The answer or an interrupt may come first, and only one of them is printed.
         static ANSWER: Once = Once::new();

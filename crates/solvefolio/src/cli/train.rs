@@ -10,14 +10,14 @@ use crate::jobs::train::{TrainOptions, TrainResult, train};
 /// Fit a selector on all instances and save the model
 #[derive(clap::Args)]
 #[command(disable_help_flag = true, after_help = "Example:\n  solvefolio train demo -o demo.model")]
-pub struct Train {
+pub struct TrainCommand {
     #[command(flatten)]
     options: TrainOptions,
     #[command(flatten)]
     help: BriefHelp,
 }
 
-impl Train {
+impl TrainCommand {
     pub fn run(self, global: &Global) -> Result<()> {
         let result = train(&self.options, &Terminal::default())?;
         output::result(global.json, &result, || text(&result))

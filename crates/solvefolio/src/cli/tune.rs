@@ -12,14 +12,14 @@ use crate::jobs::tune::{TuneOptions, tune};
 #[command(disable_help_flag = true)]
 #[command(after_help = "Example:\n  solvefolio tune SAT11-HAND --trials 50 -o tuned.toml\n  \
                         solvefolio train SAT11-HAND --config tuned.toml -o sat.model")]
-pub struct Tune {
+pub struct TuneCommand {
     #[command(flatten)]
     options: TuneOptions,
     #[command(flatten)]
     help: output::BriefHelp,
 }
 
-impl Tune {
+impl TuneCommand {
     pub fn run(self, global: &Global) -> anyhow::Result<()> {
         let result = tune(&self.options, &Stoppable::new()?)?;
         output::result(global.json, &result, || {

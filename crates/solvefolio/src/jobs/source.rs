@@ -15,7 +15,7 @@ use solvefolio_scenario::{Dataset, Folds, Scenario, Scoring, aslib};
 use self::tables::Shelf;
 use super::{JobError, Monitor};
 use crate::folder::{draw_folds, read_folder};
-use crate::library::{Library, Progress};
+use crate::library::{DownloadProgress, Library};
 
 /// A scenario, and how its runs are scored.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -329,13 +329,13 @@ fn read_named(scenario: &Path, missing: Option<Missing>, monitor: &dyn Monitor) 
     Ok(read_folder(&folder, missing)?)
 }
 
-pub(super) fn show_download(progress: Progress, monitor: &dyn Monitor) -> ControlFlow<()> {
+pub(super) fn show_download(progress: DownloadProgress, monitor: &dyn Monitor) -> ControlFlow<()> {
     match progress {
-        Progress::File(file, size) => {
+        DownloadProgress::File(file, size) => {
             monitor.stage(&format!("downloading {file}"), size.map(|size| size as usize))
         }
-        Progress::Bytes(count) => return monitor.advance(count),
-        Progress::Retry(cause) => monitor.note(&format!("warning: {cause}; trying again")),
+        DownloadProgress::Bytes(count) => return monitor.advance(count),
+        DownloadProgress::Retry(cause) => monitor.note(&format!("warning: {cause}; trying again")),
     }
     monitor.advance(0)
 }

@@ -9,7 +9,7 @@ use solvefolio_scenario::{self as scenario, aslib, limits};
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
 
 use super::error::Error;
-use super::progress::{Progress, Watch};
+use super::progress::{DownloadProgress, Watch};
 
 /// Fetched beside the data, since they say whom to credit.
 const CREDITS: [(&str, bool); 3] = [("readme.txt", false), ("readme.md", false), ("citation.bib", false)];
@@ -22,7 +22,7 @@ pub struct Server {
     address: String,
 }
 
-enum Fault {
+enum DownloadFault {
     Network(ureq::Error),
     Here(Error),
 }
@@ -55,38 +55,38 @@ impl Server {
         loop {
             let cause = match self.attempt(&url, file, &folder.join(file), watch) {
                 Ok(()) => return Ok(()),
-                Err(Fault::Here(error)) => return Err(error),
-                Err(Fault::Network(ureq::Error::StatusCode(404))) => return Err(Error::Absent(url)),
-                Err(Fault::Network(cause)) => cause,
+                Err(DownloadFault::Here(error)) => return Err(error),
+                Err(DownloadFault::Network(ureq::Error::StatusCode(404))) => return Err(Error::Absent(url)),
+                Err(DownloadFault::Network(cause)) => cause,
             };
             let Some(pause) = pauses.next().filter(|_| may_pass(&cause)) else {
                 return Err(Error::Download { url, cause: cause.to_string() });
             };
-            report(watch, Progress::Retry(&format!("downloading {file}: {cause}")))?;
+            report(watch, DownloadProgress::Retry(&format!("downloading {file}: {cause}")))?;
             std::thread::sleep(pause);
         }
     }
 
-    fn attempt(&self, url: &str, file: &str, path: &Path, watch: Watch) -> Result<(), Fault> {
-        let on_disk = |cause| Fault::Here(scenario::Error::io(path)(cause).into());
-        let body = self.agent.get(url).call().map_err(Fault::Network)?.into_body();
-        report(watch, Progress::File(file, body.content_length())).map_err(Fault::Here)?;
+    fn attempt(&self, url: &str, file: &str, path: &Path, watch: Watch) -> Result<(), DownloadFault> {
+        let on_disk = |cause| DownloadFault::Here(scenario::Error::io(path)(cause).into());
+        let body = self.agent.get(url).call().map_err(DownloadFault::Network)?.into_body();
+        report(watch, DownloadProgress::File(file, body.content_length())).map_err(DownloadFault::Here)?;
         // Counted after decompression. One byte too many makes the file's reader refuse it.
         let mut body = body.into_reader().take(limits::TABLE_BYTES + 1);
         let mut out = File::create(path).map_err(on_disk)?;
         let mut buffer = vec![0; 1 << 16];
         loop {
-            let count = body.read(&mut buffer).map_err(|cause| Fault::Network(cause.into()))?;
+            let count = body.read(&mut buffer).map_err(|cause| DownloadFault::Network(cause.into()))?;
             if count == 0 {
                 return out.sync_all().map_err(on_disk);
             }
             out.write_all(&buffer[..count]).map_err(on_disk)?;
-            report(watch, Progress::Bytes(count)).map_err(Fault::Here)?;
+            report(watch, DownloadProgress::Bytes(count)).map_err(DownloadFault::Here)?;
         }
     }
 }
 
-fn report(watch: Watch, progress: Progress) -> Result<(), Error> {
+fn report(watch: Watch, progress: DownloadProgress) -> Result<(), Error> {
     watch(progress).continue_value().ok_or(Error::Interrupted)
 }
 

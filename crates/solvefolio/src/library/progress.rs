@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 /// A step of a download.
 #[derive(Clone, Copy, Debug)]
-pub enum Progress<'a> {
+pub enum DownloadProgress<'a> {
     /// A file begins, with its size if that is known.
     File(&'a str, Option<u64>),
     /// So many more bytes have come.
@@ -14,4 +14,4 @@ pub enum Progress<'a> {
 }
 
 /// Follows a download. `Break` stops it.
-pub type Watch<'a> = &'a dyn Fn(Progress) -> ControlFlow<()>;
+pub type Watch<'a> = &'a dyn Fn(DownloadProgress) -> ControlFlow<()>;

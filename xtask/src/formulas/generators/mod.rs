@@ -107,7 +107,7 @@ fn exactly_one(formula: &mut Formula, literals: &[i32]) {
 
 #[cfg(test)]
 mod tests {
-    use solvefolio_sat::{SolveOptions, Solver};
+    use solvefolio_sat::{Engine, EngineOptions};
 
     use super::*;
 
@@ -132,7 +132,7 @@ mod tests {
             ("planning", &[10, 20]),
         ] {
             let solve = |seed| {
-                Solver::Cadical.solve(&family(name).unwrap().generate(-0.2, seed), SolveOptions::default())
+                Engine::Cadical.solve(&family(name).unwrap().generate(-0.2, seed), EngineOptions::default())
             };
             let codes = (0..10).map(|seed| solve(seed).unwrap().exit_code()).sorted().dedup().collect_vec();
             assert_eq!(codes, expected, "{name}");

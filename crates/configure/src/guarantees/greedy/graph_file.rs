@@ -31,7 +31,7 @@ pub fn parse(text: &str) -> Result<Graph, TextFault> {
             "past {FREE_VERTICES} vertices, a file may not announce more than it has bytes"
         )));
     }
-    let mut graph = Reading { weights: vec![1.0; vertices], edges: Vec::new() };
+    let mut graph = GraphReading { weights: vec![1.0; vertices], edges: Vec::new() };
     match format {
         None => graph.dimacs(lines)?,
         Some(format) => graph.metis(&header, count(format)?, lines)?,
@@ -45,12 +45,12 @@ pub fn parse(text: &str) -> Result<Graph, TextFault> {
     Graph::new(graph.weights, graph.edges).map_err(|error| header.fault(error))
 }
 
-struct Reading {
+struct GraphReading {
     weights: Vec<f64>,
     edges: Vec<(usize, usize)>,
 }
 
-impl Reading {
+impl GraphReading {
     fn vertex(&self, line: &FieldLine, field: &str) -> Result<usize, TextFault> {
         let vertex = line.count(field)?.checked_sub(1).filter(|&vertex| vertex < self.weights.len());
         vertex.ok_or_else(|| {

@@ -9,7 +9,7 @@ use solvefolio_scenario::Objective;
 
 pub use self::conditions::in_brief;
 use crate::format::counted;
-use crate::page::Answer;
+use crate::page::PageAnswer;
 use crate::survey::Survey;
 
 pub fn facts(survey: &Survey) -> String {
@@ -32,7 +32,7 @@ pub fn facts(survey: &Survey) -> String {
     format!("{}; {goal}.", counts.map(|(count, noun)| counted(count, noun)).join(", "))
 }
 
-pub fn answer(survey: &Survey) -> Answer {
+pub fn answer(survey: &Survey) -> PageAnswer {
     let mut answer = match survey.evaluated {
         Some(evaluated) => outcome::answer(survey, evaluated),
         None => potential::answer(survey),

@@ -5,13 +5,13 @@ use solvefolio_scenario::{Bounds, Scores};
 use solvefolio_select::experiment::{Baseline, BaselineKind, Entrant, Verdict};
 
 use crate::format::{and_list, counted, expected, percent, rounded};
-use crate::page::Answer;
+use crate::page::PageAnswer;
 use crate::survey::{Evaluated, Survey, mean};
 
 /// On fewer instances than this, bootstrap intervals come out too narrow.
 const FEW: usize = 50;
 
-pub fn answer(survey: &Survey, evaluated: Evaluated) -> Answer {
+pub fn answer(survey: &Survey, evaluated: Evaluated) -> PageAnswer {
     let (_, standing) = evaluated.leading();
     let tone = match standing.verdict {
         Verdict::Pays => "pays",
@@ -25,7 +25,7 @@ pub fn answer(survey: &Survey, evaluated: Evaluated) -> Answer {
     figures.extend(solved(survey, evaluated));
     let points =
         vec![("Against what?", baselines(survey, evaluated)), ("How sure?", certainty(survey, evaluated))];
-    Answer { verdict: verdict(survey, evaluated), tone, figures, points }
+    PageAnswer { verdict: verdict(survey, evaluated), tone, figures, points }
 }
 
 /// The conclusion, with the two scores that decide it.

@@ -1,18 +1,18 @@
 //! The answer from the runs alone: the most that selection could gain.
 
 use crate::format::expected;
-use crate::page::Answer;
+use crate::page::PageAnswer;
 use crate::survey::{Survey, mean};
 
 const CAVEAT: &str = "That is an upper bound. No selector was evaluated. With a table of features, the report shows \
     how much of it one reaches.";
 
-pub fn answer(survey: &Survey) -> Answer {
+pub fn answer(survey: &Survey) -> PageAnswer {
     let best = &survey.solvers[survey.ranking[0]];
     let name = &best.label.full;
     if best.bounds[1] <= survey.least_virtual_best {
         let verdict = format!("Selection cannot pay here: no solver beats {name} on any instance.");
-        return Answer { verdict, ..Answer::default() };
+        return PageAnswer { verdict, ..PageAnswer::default() };
     }
     let least = survey.solvers.iter().map(|solver| solver.bounds[0]).fold(f64::INFINITY, f64::min);
     let single = survey.terms.range([least, best.bounds[1]]);
@@ -35,5 +35,5 @@ pub fn answer(survey: &Survey) -> Answer {
         let more = survey.best_finishes().solved() - best.finishes.solved();
         figures.push((format!("+{}", expected(more)), "instances that only other solvers solve".into()));
     }
-    Answer { verdict, figures, points: vec![("How sure?", CAVEAT.into())], ..Answer::default() }
+    PageAnswer { verdict, figures, points: vec![("How sure?", CAVEAT.into())], ..PageAnswer::default() }
 }

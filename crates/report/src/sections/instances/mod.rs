@@ -9,9 +9,9 @@ use itertools::Itertools;
 
 pub use self::table::{InstanceTable, Results};
 use crate::Error;
-use crate::page::{Content, Exhibit, InstanceData, instance_anchor};
+use crate::page::{Exhibit, ExhibitContent, InstanceData, instance_anchor};
 use crate::survey::{Survey, descending};
-use crate::table::{Cell, Table};
+use crate::table::{ShownCell, Table};
 
 const MOST_COSTLY: usize = 20;
 
@@ -34,7 +34,8 @@ fn costly(survey: &Survey, table: &InstanceTable) -> Option<Exhibit> {
     let rows = descending(lost.iter().copied()).into_iter().take(MOST_COSTLY);
     let rows = rows.filter(|&row| lost[row] > 0.0).collect_vec();
     let names = rows.iter().map(|&row| {
-        Cell::from(survey.data.instances.names[row].as_str()).linked(instance_anchor(&survey.prefix, row))
+        ShownCell::from(survey.data.instances.names[row].as_str())
+            .linked(instance_anchor(&survey.prefix, row))
     });
     let choices = rows.iter().map(|&row| table::main_choice(survey, &evaluation.plans[row]));
     let table = Table::default()
@@ -84,5 +85,10 @@ fn all(survey: &Survey, table: InstanceTable, map: Vec<(f64, f64)>) -> Exhibit {
         unit: survey.terms.unit().into(),
         maximize: survey.terms.is_maximised(),
     };
-    Exhibit { id: "instances", title: "Every instance", caption, content: Content::Instances(Box::new(data)) }
+    Exhibit {
+        id: "instances",
+        title: "Every instance",
+        caption,
+        content: ExhibitContent::Instances(Box::new(data)),
+    }
 }

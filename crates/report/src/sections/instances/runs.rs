@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use solvefolio_scenario::{Dataset, Plan};
 
 use crate::page::{CodedLists, RunCell};
-use crate::reading::Reading;
+use crate::reading::ValueReading;
 use crate::survey::Survey;
-use crate::table::Cell;
+use crate::table::ShownCell;
 
 /// Values keep this many significant digits, or fewer if more of them than `MOST_VALUES` would differ.
 pub const MOST_DIGITS: i32 = 7;
@@ -37,22 +37,22 @@ pub fn coded(survey: &Survey, digits: i32) -> CodedLists<RunCell> {
     let lists = pairs
         .map(|(row, solver)| readings(survey, row, solver, penalty).map(move |reading| key(reading, digits)));
     CodedLists::new(lists, |(words, bits)| match words {
-        Some(words) => RunCell::Words(Cell::ranked(words, f64::from_bits(*bits))),
+        Some(words) => RunCell::Words(ShownCell::ranked(words, f64::from_bits(*bits))),
         None => RunCell::Number(f64::from_bits(*bits)),
     })
 }
 
 /// The solver's result on the instance, and then each of its runs if it has several.
-fn readings(survey: &Survey, row: usize, solver: usize, penalty: f64) -> impl Iterator<Item = Reading> {
+fn readings(survey: &Survey, row: usize, solver: usize, penalty: f64) -> impl Iterator<Item = ValueReading> {
     let runs = survey.data.runs().of(row, solver);
     let summary = match runs.len() {
-        0 => Some(Reading::Open("not run".into())),
+        0 => Some(ValueReading::Open("not run".into())),
         1 => None,
-        _ => Some(Reading::of_plan(survey.data, survey.terms, row, &Plan::only(solver))),
+        _ => Some(ValueReading::of_plan(survey.data, survey.terms, row, &Plan::only(solver))),
     };
     let mut failed = 0;
     let each = runs.map(move |run| {
-        Reading::of_run(survey.terms, run, penalty, || {
+        ValueReading::of_run(survey.terms, run, penalty, || {
             failed += 1;
             survey.study.failures(row, solver).nth(failed - 1)
         })
@@ -60,11 +60,11 @@ fn readings(survey: &Survey, row: usize, solver: usize, penalty: f64) -> impl It
     summary.into_iter().chain(each)
 }
 
-fn key(reading: Reading, digits: i32) -> RunKey {
+fn key(reading: ValueReading, digits: i32) -> RunKey {
     match reading {
-        Reading::Value(value) => (None, significant(value, digits).to_bits()),
-        Reading::Failed(words, rank) => (Some(words), significant(rank, digits).to_bits()),
-        Reading::Open(words) => (Some(words), f64::NAN.to_bits()),
+        ValueReading::Value(value) => (None, significant(value, digits).to_bits()),
+        ValueReading::Failed(words, rank) => (Some(words), significant(rank, digits).to_bits()),
+        ValueReading::Open(words) => (Some(words), f64::NAN.to_bits()),
     }
 }
 

@@ -5,7 +5,7 @@ use solvefolio_scenario::{Observed, Plan};
 
 use crate::label::Label;
 use crate::plot::Scale;
-use crate::reading::Reading;
+use crate::reading::ValueReading;
 use crate::survey::Survey;
 use crate::table::Table;
 
@@ -21,7 +21,7 @@ pub struct InstanceTable {
 pub struct Results {
     pub label: Label,
     pub column: usize,
-    pub readings: Vec<Reading>,
+    pub readings: Vec<ValueReading>,
 }
 
 impl InstanceTable {
@@ -63,7 +63,7 @@ impl InstanceTable {
         this
     }
 
-    fn with_results(mut self, label: Label, readings: Vec<Reading>) -> Self {
+    fn with_results(mut self, label: Label, readings: Vec<ValueReading>) -> Self {
         let column = self.table.columns.len();
         self.table = self.table.with(&label.full, &readings);
         self.results.push(Results { label, column, readings });

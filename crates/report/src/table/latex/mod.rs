@@ -8,8 +8,8 @@ mod text;
 use itertools::Itertools;
 
 use self::text::{escaped, width, wrapped};
-use super::block::Block;
-use super::cell::{Cell, Column, Value};
+use super::block::TableBlock;
+use super::cell::{ShownCell, ShownColumn, Value};
 
 /// Sizes of type, each with the em that a line of the class `article` holds at 10, 11 and 12 pt.
 const SIZES: [(&str, f64); 3] = [("", 32.5), ("\\small", 35.5), ("\\footnotesize", 38.5)];
@@ -25,8 +25,8 @@ const NARROWEST: f64 = 9.0;
 const BOLD: f64 = 1.16;
 
 /// One block, or one for each group of columns. Each starts with the first column.
-pub fn blocks(columns: &[Column], has_summary: bool) -> Vec<Block> {
-    let columns = columns.iter().map(Measured::new).collect_vec();
+pub fn blocks(columns: &[ShownColumn], has_summary: bool) -> Vec<TableBlock> {
+    let columns = columns.iter().map(MeasuredColumn::new).collect_vec();
     let Some((&first, others)) = columns.split_first() else { return Vec::new() };
     let mut groups = Vec::new();
     let mut group = vec![first];
@@ -42,16 +42,16 @@ pub fn blocks(columns: &[Column], has_summary: bool) -> Vec<Block> {
 
 /// A column with the widths of what it holds.
 #[derive(Clone, Copy)]
-struct Measured<'a> {
-    column: &'a Column,
+struct MeasuredColumn<'a> {
+    column: &'a ShownColumn,
     /// Of its widest figure, which is never broken.
     rigid: f64,
     /// Of its widest name, or word of its heading.
     flexible: f64,
 }
 
-impl<'a> Measured<'a> {
-    fn new(column: &'a Column) -> Self {
+impl<'a> MeasuredColumn<'a> {
+    fn new(column: &'a ShownColumn) -> Self {
         let mut rigid: f64 = 0.0;
         let mut flexible = column.name.split(' ').map(width).fold(0.0, f64::max);
         for cell in &column.cells {
@@ -70,11 +70,11 @@ impl<'a> Measured<'a> {
     }
 }
 
-fn total(columns: &[Measured], cap: f64) -> f64 {
+fn total(columns: &[MeasuredColumn], cap: f64) -> f64 {
     columns.iter().map(|column| column.width(cap) + GAP).sum::<f64>() - GAP
 }
 
-fn block(columns: &[Measured], has_summary: bool) -> Block {
+fn block(columns: &[MeasuredColumn], has_summary: bool) -> TableBlock {
     let unbroken = total(columns, f64::INFINITY);
     let fallback = if total(columns, NARROWEST) <= SIZES[2].1 { SIZES[2] } else { SMALLEST };
     let (size, room) = SIZES.into_iter().find(|&(_, room)| unbroken <= room).unwrap_or(fallback);
@@ -106,7 +106,7 @@ fn block(columns: &[Measured], has_summary: bool) -> Block {
     let alignment =
         columns.iter().map(|measured| if measured.column.is_numeric() { 'r' } else { 'l' }).join("");
     let opening = format!("{{{size}\\setlength{{\\tabcolsep}}{{{}em}}\\noindent\n", GAP / 2.0);
-    Block {
+    TableBlock {
         head: format!(
             "{opening}\\begin{{tabular}}{{@{{}}{alignment}@{{}}}}\n\\toprule\n{}\\midrule\n",
             heading.concat()
@@ -118,7 +118,7 @@ fn block(columns: &[Measured], has_summary: bool) -> Block {
 }
 
 /// A figure's hyphen is a minus sign.
-fn shown(cell: &Cell) -> String {
+fn shown(cell: &ShownCell) -> String {
     if matches!(cell.value, Value::Text) { cell.text.clone() } else { cell.text.replace('-', "−") }
 }
 
@@ -126,7 +126,7 @@ fn broken(text: &str, em: f64) -> Vec<String> {
     wrapped(text, em).into_iter().map(escaped).collect()
 }
 
-fn set(cell: &Cell, em: f64) -> Vec<String> {
+fn set(cell: &ShownCell, em: f64) -> Vec<String> {
     let lines = broken(&shown(cell), em).into_iter();
     lines.map(|line| if cell.is_best { format!("\\textbf{{{line}}}") } else { line }).collect()
 }

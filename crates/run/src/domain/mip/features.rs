@@ -1,13 +1,13 @@
 //! Sizes, kinds of variables and rows, density and the ranges of coefficients.
 
-use solvefolio_sat::statistics::{Summary, ratio};
+use solvefolio_sat::statistics::{Moments, ratio};
 
 use super::program::{Constraint, LinearProgram, Sense, Variable};
 use crate::domain::definition::Named;
 
 /// What one row holds.
 #[derive(Clone, Copy, Default)]
-struct Terms {
+struct MatrixTerms {
     all: usize,
     binary: usize,
     continuous: usize,
@@ -20,7 +20,7 @@ fn is_binary(column: &Variable) -> bool {
 }
 
 /// The usual name of a row's shape, after MIPLIB's classes of constraints.
-fn shape(row: &Constraint, terms: Terms) -> &'static str {
+fn shape(row: &Constraint, terms: MatrixTerms) -> &'static str {
     let binary = terms.binary == terms.all;
     let unit = binary && terms.ones == terms.all && row.side == 1.0;
     match row.sense {
@@ -38,7 +38,7 @@ const SHAPES: [&str; 7] =
     ["partitioning", "packing", "covering", "variable-bound", "knapsack", "continuous", "mixed"];
 
 pub fn of(program: &LinearProgram) -> Named {
-    let mut terms = vec![Terms::default(); program.rows.len()];
+    let mut terms = vec![MatrixTerms::default(); program.rows.len()];
     for column in &program.columns {
         for &(row, coefficient) in program.entries_of(column) {
             terms[row].all += 1;
@@ -80,9 +80,9 @@ pub fn of(program: &LinearProgram) -> Named {
     for name in SHAPES {
         features.push((format!("rows-{name}"), share(&rows, |&(row, terms)| shape(row, terms) == name)));
     }
-    features.extend(Summary::from_iter(rows.iter().map(|(_, terms)| terms.all as f64)).named("row-length"));
+    features.extend(Moments::from_iter(rows.iter().map(|(_, terms)| terms.all as f64)).named("row-length"));
     features.extend(
-        Summary::from_iter(columns.iter().map(|column| column.entries.len() as f64)).named("column-length"),
+        Moments::from_iter(columns.iter().map(|column| column.entries.len() as f64)).named("column-length"),
     );
     features.extend(magnitudes("coefficient", coefficients()));
     features.extend(magnitudes("cost", columns.iter().map(|column| column.cost)));
@@ -102,7 +102,7 @@ fn share<T>(items: impl IntoIterator<Item = T>, test: impl Fn(T) -> bool) -> f64
 
 /// The spread of the absolute values other than zero, and the largest over the least.
 fn magnitudes(name: &str, values: impl Iterator<Item = f64>) -> Named {
-    let summary: Summary = values.filter(|&value| value != 0.0).map(f64::abs).collect();
+    let summary: Moments = values.filter(|&value| value != 0.0).map(f64::abs).collect();
     let [_, _, least, largest] = summary.spread(1.0);
     let mut features = summary.named(name);
     features.push((format!("{name}-range"), ratio(largest, least)));

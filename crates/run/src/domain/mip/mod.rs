@@ -12,7 +12,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::definition::{Content, Definition, Named, Reader, open_text};
-use super::preset::{Form, Preset};
+use super::preset::{Preset, PresetForm};
 use crate::Error;
 use program::LinearProgram;
 
@@ -34,24 +34,24 @@ fn presets() -> Vec<Preset> {
             seeding: &["--random_seed={seed}"],
             // Otherwise it takes half the cores, and every run adds to a log in the user's folder.
             settings: Some(("--options_file", "threads = 1\nlog_file = /dev/null\n")),
-            form: Form::Regular,
+            form: PresetForm::Regular,
             ..Preset::new("highs", &["--solution_file", "{result}", "{args}", "{instance}"])
         },
         Preset {
             seeding: &["-r", "{seed}"],
-            form: Form::Regular,
+            form: PresetForm::Regular,
             ..Preset::new("scip", &["{args}", "-f", "{instance}"])
         },
         Preset {
             seeding: &["-randomCbcSeed", "{seed}", "-randomSeed", "{seed}"],
             switch: &["-maximize"],
-            form: Form::Old,
+            form: PresetForm::Old,
             ..Preset::new("cbc", &["{instance}", "{args}", "-solve", "-solution", "{result}"])
         },
         Preset {
             name: "glpk".into(),
             switch: &["--max"],
-            form: Form::Old,
+            form: PresetForm::Old,
             ..Preset::new("glpsol", &["--freemps", "{args}", "{instance}", "--write", "{result}"])
         },
     ]
@@ -70,8 +70,8 @@ impl Content for LinearProgram {
         features::of(self)
     }
 
-    fn write(&self, form: Form, out: &mut dyn Write) -> io::Result<()> {
-        self.write_mps(form != Form::Old, out)
+    fn write(&self, form: PresetForm, out: &mut dyn Write) -> io::Result<()> {
+        self.write_mps(form != PresetForm::Old, out)
     }
 
     fn needs_switch(&self) -> bool {

@@ -29,7 +29,7 @@ const EXTENSIONS: [&str; 11] = [
 ];
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Section {
+enum MpsSection {
     #[default]
     Start,
     ObjectiveSense,
@@ -43,10 +43,10 @@ enum Section {
 }
 
 pub fn read(mut text: impl BufRead, path: &Path) -> Result<LinearProgram, Error> {
-    let mut parser = Parser::default();
+    let mut parser = MpsParser::default();
     let mut bytes = Vec::new();
     let mut line = 0;
-    while parser.section != Section::End {
+    while parser.section != MpsSection::End {
         bytes.clear();
         let length =
             text.by_ref().take(LONGEST_LINE as u64).read_until(b'\n', &mut bytes).map_err(Error::io(path))?;
@@ -62,9 +62,9 @@ pub fn read(mut text: impl BufRead, path: &Path) -> Result<LinearProgram, Error>
 }
 
 #[derive(Default)]
-struct Parser {
+struct MpsParser {
     program: LinearProgram,
-    section: Section,
+    section: MpsSection,
     objective_name: Option<String>,
     /// Whether the columns lie between markers of integers.
     integer: bool,
@@ -76,7 +76,7 @@ struct Parser {
     set: Option<String>,
 }
 
-impl Parser {
+impl MpsParser {
     fn line(&mut self, line: &str) -> Result<(), String> {
         let mut fields = [""; 6];
         let count =
@@ -99,21 +99,22 @@ impl Parser {
     fn heading(&mut self, fields: &[&str]) -> Result<bool, String> {
         let name = fields[0].to_ascii_uppercase();
         self.section = match name.as_str() {
-            "NAME" if self.section == Section::Start => return Ok(true),
+            "NAME" if self.section == MpsSection::Start => return Ok(true),
             _ if fields.len() > 2 => return Ok(false),
-            "OBJSENSE" => Section::ObjectiveSense,
-            "OBJNAME" => Section::ObjectiveName,
-            "ROWS" => Section::Rows,
-            "COLUMNS" => Section::Columns,
-            "RHS" => Section::Sides,
-            "RANGES" => Section::Ranges,
-            "BOUNDS" => Section::Bounds,
-            "ENDATA" => Section::End,
+            "OBJSENSE" => MpsSection::ObjectiveSense,
+            "OBJNAME" => MpsSection::ObjectiveName,
+            "ROWS" => MpsSection::Rows,
+            "COLUMNS" => MpsSection::Columns,
+            "RHS" => MpsSection::Sides,
+            "RANGES" => MpsSection::Ranges,
+            "BOUNDS" => MpsSection::Bounds,
+            "ENDATA" => MpsSection::End,
             name if EXTENSIONS.contains(&name) => return Err(beyond_linear(&format!("the section {name}"))),
             _ => return Ok(false),
         };
         self.set = None;
-        if fields.len() == 2 && matches!(self.section, Section::ObjectiveSense | Section::ObjectiveName) {
+        if fields.len() == 2 && matches!(self.section, MpsSection::ObjectiveSense | MpsSection::ObjectiveName)
+        {
             self.data(&fields[1..])?;
         }
         Ok(true)
@@ -121,22 +122,24 @@ impl Parser {
 
     fn data(&mut self, fields: &[&str]) -> Result<(), String> {
         match (self.section, fields) {
-            (Section::Start, _) => {
+            (MpsSection::Start, _) => {
                 return Err(format!(
                     "expected an MPS section such as ROWS, found '{:.40}'",
                     fields[0].escape_debug().to_string()
                 ));
             }
-            (Section::ObjectiveSense, [word]) => self.objective_sense(word)?,
-            (Section::ObjectiveName, [name]) => self.objective_name = Some((*name).into()),
-            (Section::Rows, [letter, name]) => self.row(letter, name)?,
-            (Section::Columns, [_, "'MARKER'", "'INTORG'"]) => self.integer = true,
-            (Section::Columns, [_, "'MARKER'", "'INTEND'"]) => self.integer = false,
-            (Section::Columns, [name, pairs @ ..]) if matches!(pairs.len(), 2 | 4) => {
+            (MpsSection::ObjectiveSense, [word]) => self.objective_sense(word)?,
+            (MpsSection::ObjectiveName, [name]) => self.objective_name = Some((*name).into()),
+            (MpsSection::Rows, [letter, name]) => self.row(letter, name)?,
+            (MpsSection::Columns, [_, "'MARKER'", "'INTORG'"]) => self.integer = true,
+            (MpsSection::Columns, [_, "'MARKER'", "'INTEND'"]) => self.integer = false,
+            (MpsSection::Columns, [name, pairs @ ..]) if matches!(pairs.len(), 2 | 4) => {
                 self.column(name, pairs)?
             }
-            (Section::Sides | Section::Ranges, _) if (2..=5).contains(&fields.len()) => self.sides(fields)?,
-            (Section::Bounds, [kind, rest @ ..]) if (1..=3).contains(&rest.len()) => {
+            (MpsSection::Sides | MpsSection::Ranges, _) if (2..=5).contains(&fields.len()) => {
+                self.sides(fields)?
+            }
+            (MpsSection::Bounds, [kind, rest @ ..]) if (1..=3).contains(&rest.len()) => {
                 self.bound(kind, rest)?
             }
             _ => return Err("this section takes another number of fields, and names without blanks".into()),
@@ -216,7 +219,7 @@ impl Parser {
         for pair in pairs.chunks(2) {
             let (row, value) = self.row_and_value(pair)?;
             match self.section {
-                Section::Ranges => self.program.rows[row].range = Some(value),
+                MpsSection::Ranges => self.program.rows[row].range = Some(value),
                 _ if self.program.objective == Some(row) => self.program.offset = -value,
                 _ => self.program.rows[row].side = value,
             }

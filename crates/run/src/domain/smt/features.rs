@@ -63,7 +63,7 @@ enum Awaiting {
 
 /// Counts of a script's tokens.
 #[derive(Debug)]
-pub struct Census {
+pub struct ScriptCounts {
     pub logic: String,
     /// One per keyword.
     counts: Vec<u64>,
@@ -80,7 +80,7 @@ pub struct Census {
     deepest: usize,
 }
 
-impl Default for Census {
+impl Default for ScriptCounts {
     fn default() -> Self {
         Self {
             logic: "ALL".into(),
@@ -100,7 +100,7 @@ impl Default for Census {
     }
 }
 
-impl Census {
+impl ScriptCounts {
     pub fn open(&mut self, depth: usize) {
         self.brackets += 1;
         self.depths = self.depths.saturating_add(depth as u64);

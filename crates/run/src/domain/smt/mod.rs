@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::definition::{Content, Definition, Named, Reader, Statement, open_text};
-use super::preset::{Form, Preset};
+use super::preset::{Preset, PresetForm};
 use crate::{Claim, Error};
 use script::Script;
 
@@ -55,8 +55,8 @@ impl Content for Script {
         self.census.features()
     }
 
-    fn form(&self, _: Form) -> Form {
-        Form::Given
+    fn form(&self, _: PresetForm) -> PresetForm {
+        PresetForm::Given
     }
 
     fn needs_switch(&self) -> bool {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use solvefolio_scenario::Problem;
 
-use super::features::Census;
+use super::features::ScriptCounts;
 use crate::Error;
 
 /// Only so many bytes of a symbol are kept. No keyword is as long.
@@ -20,13 +20,13 @@ pub struct Script {
     pub statuses: Vec<Option<&'static str>>,
     /// Whether it pushes or pops assertions.
     pub incremental: bool,
-    pub census: Census,
+    pub census: ScriptCounts,
 }
 
 impl Script {
     pub fn read(mut text: impl BufRead, path: &Path) -> Result<Self, Error> {
-        let mut scanner = Scanner { line: 1, ..Scanner::default() };
-        while scanner.command != Command::Exit || scanner.depth > 0 {
+        let mut scanner = ScriptScanner { line: 1, ..ScriptScanner::default() };
+        while scanner.command != ScriptCommand::Exit || scanner.depth > 0 {
             let chunk = text.fill_buf().map_err(Error::io(path))?;
             let length = chunk.len();
             if length == 0 {
@@ -40,7 +40,7 @@ impl Script {
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Within {
+enum ScriptContext {
     #[default]
     Tokens,
     Comment,
@@ -50,7 +50,7 @@ enum Within {
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Command {
+enum ScriptCommand {
     /// Its name is still to come.
     #[default]
     Unnamed,
@@ -65,33 +65,35 @@ enum Command {
 }
 
 #[derive(Default)]
-struct Scanner {
+struct ScriptScanner {
     script: Script,
-    within: Within,
+    within: ScriptContext,
     word: Vec<u8>,
     depth: usize,
     line: usize,
-    command: Command,
+    command: ScriptCommand,
     command_line: usize,
     /// The `:status` of the next query.
     status: Option<&'static str>,
 }
 
-impl Scanner {
+impl ScriptScanner {
     fn scan(&mut self, chunk: &[u8]) -> Result<(), String> {
         for &byte in chunk {
             match (self.within, byte) {
-                (Within::Tokens, b'(' | b')' | b';' | b'|' | b'"' | b' ' | b'\t' | b'\r' | b'\n') => {
+                (ScriptContext::Tokens, b'(' | b')' | b';' | b'|' | b'"' | b' ' | b'\t' | b'\r' | b'\n') => {
                     self.end_word()?;
                     self.mark(byte)?;
-                    if self.command == Command::Exit && self.depth == 0 {
+                    if self.command == ScriptCommand::Exit && self.depth == 0 {
                         break;
                     }
                 }
-                (Within::Quoted, b'|') | (Within::Comment, b'\n' | b'\r') | (Within::Text, b'"') => {
-                    self.within = Within::Tokens;
+                (ScriptContext::Quoted, b'|')
+                | (ScriptContext::Comment, b'\n' | b'\r')
+                | (ScriptContext::Text, b'"') => {
+                    self.within = ScriptContext::Tokens;
                 }
-                (Within::Tokens | Within::Quoted, _) if self.word.len() < LONGEST_WORD => {
+                (ScriptContext::Tokens | ScriptContext::Quoted, _) if self.word.len() < LONGEST_WORD => {
                     self.word.push(byte)
                 }
                 _ => {}
@@ -105,7 +107,7 @@ impl Scanner {
         match byte {
             b'(' => {
                 if self.depth == 0 {
-                    self.command = Command::Unnamed;
+                    self.command = ScriptCommand::Unnamed;
                     self.command_line = self.line;
                 }
                 self.depth += 1;
@@ -115,10 +117,10 @@ impl Scanner {
                 self.depth = self.depth.checked_sub(1).ok_or("a ')' that closes nothing")?;
                 self.script.census.close();
             }
-            b';' => self.within = Within::Comment,
-            b'|' => self.within = Within::Quoted,
+            b';' => self.within = ScriptContext::Comment,
+            b'|' => self.within = ScriptContext::Quoted,
             // A doubled quote within a string ends it and begins another, which comes to the same.
-            b'"' => self.within = Within::Text,
+            b'"' => self.within = ScriptContext::Text,
             _ => {}
         }
         Ok(())
@@ -134,28 +136,28 @@ impl Scanner {
                     word.escape_ascii()
                 ));
             }
-            Command::Unnamed => self.begin_command()?,
-            Command::Info => {
-                self.command = if word == b":status" { Command::Status } else { Command::Setting }
+            ScriptCommand::Unnamed => self.begin_command()?,
+            ScriptCommand::Info => {
+                self.command = if word == b":status" { ScriptCommand::Status } else { ScriptCommand::Setting }
             }
-            Command::Status => {
+            ScriptCommand::Status => {
                 self.status = ["sat", "unsat"].into_iter().find(|status| status.as_bytes() == word)
             }
-            Command::Logic => self.script.census.logic = String::from_utf8_lossy(word).into(),
-            Command::Setting | Command::Exit => {}
-            Command::Other => self.script.census.word(word),
+            ScriptCommand::Logic => self.script.census.logic = String::from_utf8_lossy(word).into(),
+            ScriptCommand::Setting | ScriptCommand::Exit => {}
+            ScriptCommand::Other => self.script.census.word(word),
         }
         self.word.clear();
         Ok(())
     }
 
     fn begin_command(&mut self) -> Result<(), String> {
-        self.command = Command::Other;
+        self.command = ScriptCommand::Other;
         match &self.word[..] {
-            b"set-info" => self.command = Command::Info,
-            b"set-logic" => self.command = Command::Logic,
-            b"set-option" => self.command = Command::Setting,
-            b"exit" => self.command = Command::Exit,
+            b"set-info" => self.command = ScriptCommand::Info,
+            b"set-logic" => self.command = ScriptCommand::Logic,
+            b"set-option" => self.command = ScriptCommand::Setting,
+            b"exit" => self.command = ScriptCommand::Exit,
             b"push" | b"pop" => self.script.incremental = true,
             b"benchmark" => return Err("this is SMT-LIB 1; only version 2 is read".into()),
             name if name.starts_with(b"check-sat") => self.script.statuses.push(self.status.take()),

@@ -10,7 +10,7 @@ use crate::table::column::Column;
 use crate::table::lines::Line;
 use crate::table::role::Role;
 use crate::table::sheet::Sheet;
-use crate::table::status::{self, Claim};
+use crate::table::status::{self, StatedAnswer};
 
 pub(super) fn read(head: &Head) -> Option<Result<Sheet, Error>> {
     let at = head
@@ -33,8 +33,9 @@ fn sheet(head: &Head, at: usize) -> Result<Sheet, Error> {
     shorten_names(&mut blocks, [run_sets, tools]);
     let mut long = blocks::stack(&wide, &Vec::from_iter(0..keys), &blocks)?;
 
-    let is_verdict =
-        |cell: &str| cell.is_empty() || matches!(Claim::parse(cell), Some(Claim::Yes | Claim::No));
+    let is_verdict = |cell: &str| {
+        cell.is_empty() || matches!(StatedAnswer::parse(cell), Some(StatedAnswer::Yes | StatedAnswer::No))
+    };
     let (expected, mut naming): (Vec<_>, Vec<_>) =
         (0..keys).partition(|&key| key > 0 && wide.cells(key).all(is_verdict));
     if wide.cells(0).all_unique() {
@@ -65,7 +66,7 @@ fn status(word: &str) -> &str {
         _ if Cell::of(word) == Cell::Missing => "not run",
         Some(crate::Status::Ok) => "ok",
         Some(_) => word,
-        None if Claim::parse(word).is_some() => "ok",
+        None if StatedAnswer::parse(word).is_some() => "ok",
         None => "crash",
     }
 }

@@ -14,7 +14,7 @@ use crate::{Error, Problem};
 const MOST_ROWS: usize = 1 << 20;
 
 /// The cells that hold anything, each after its row and column.
-type Cells = Vec<((u32, u32), String)>;
+type SheetCells = Vec<((u32, u32), String)>;
 
 /// The sheet that is `wanted`, or else the only one that holds a table.
 pub(in crate::table) fn text(path: &Path, bytes: &[u8], wanted: Option<&str>) -> Result<String, Error> {
@@ -51,7 +51,7 @@ fn too_large() -> String {
     "the sheet expands past the limit for a file of this size; save it as CSV".into()
 }
 
-fn cells(book: &mut Xlsx<Cursor<&[u8]>>, name: &str, room: &mut usize) -> Result<Cells, String> {
+fn cells(book: &mut Xlsx<Cursor<&[u8]>>, name: &str, room: &mut usize) -> Result<SheetCells, String> {
     let damaged = |cause| format!("the sheet '{name}' is damaged ({cause})");
     let mut reader = book.worksheet_cells_reader(name).map_err(damaged)?;
     let mut cells = Vec::new();
@@ -70,7 +70,7 @@ fn cells(book: &mut Xlsx<Cursor<&[u8]>>, name: &str, room: &mut usize) -> Result
 }
 
 /// Each row stands on the line of its number, so that messages name it as the spreadsheet does.
-fn tabulate(mut cells: Cells, room: usize) -> Result<String, String> {
+fn tabulate(mut cells: SheetCells, room: usize) -> Result<String, String> {
     cells.sort_by_key(|(place, _)| *place);
     let (left, right) =
         cells.iter().map(|(place, _)| place.1 as usize).minmax().into_option().unwrap_or_default();

@@ -4,25 +4,25 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use itertools::Itertools;
 
-use super::outcome::Statement;
+use super::outcome::RowStatement;
 use crate::names::listed;
-use crate::table::status::Claim;
+use crate::table::status::StatedAnswer;
 use crate::{RunRecord, Status};
 
 /// What the runs of all tables answered.
 #[derive(Default)]
-pub(super) struct Answers {
+pub(super) struct AnswerColumns {
     /// By instance, the index of each run that ended well, and its claim.
-    claims: BTreeMap<usize, Vec<(usize, Claim)>>,
-    expected: HashMap<usize, Claim>,
+    claims: BTreeMap<usize, Vec<(usize, StatedAnswer)>>,
+    expected: HashMap<usize, StatedAnswer>,
     /// Claims that a checker accepted. They stand in where nothing is expected.
-    verified: HashMap<usize, Claim>,
+    verified: HashMap<usize, StatedAnswer>,
     rejected: Vec<usize>,
 }
 
-impl Answers {
+impl AnswerColumns {
     /// Takes in what was `said` of the `run` with this `index`.
-    pub fn note(&mut self, index: usize, run: &RunRecord, said: &Statement) {
+    pub fn note(&mut self, index: usize, run: &RunRecord, said: &RowStatement) {
         if let Some(expected) = said.expected {
             self.expected.entry(run.instance).or_insert(expected);
         }
@@ -33,7 +33,7 @@ impl Answers {
             self.rejected.push(index);
         } else if let Some(claim) = said.claim {
             self.claims.entry(run.instance).or_default().push((index, claim));
-            if said.verified && !matches!(claim, Claim::Number(_)) {
+            if said.verified && !matches!(claim, StatedAnswer::Number(_)) {
                 self.verified.entry(run.instance).or_insert(claim);
             }
         }
@@ -46,9 +46,9 @@ impl Answers {
         let mut unproven = Vec::new();
         let mut disputes = BTreeMap::<_, BTreeSet<_>>::new();
         for (instance, mut claims) in self.claims {
-            claims.retain(|(_, claim)| timed || !matches!(claim, Claim::Number(_)));
+            claims.retain(|(_, claim)| timed || !matches!(claim, StatedAnswer::Number(_)));
             let truth = self.expected.get(&instance).or(self.verified.get(&instance));
-            let has_optimum = timed && claims.iter().any(|&(_, claim)| claim == Claim::Optimal);
+            let has_optimum = timed && claims.iter().any(|&(_, claim)| claim == StatedAnswer::Optimal);
             for &(run, claim) in &claims {
                 let (first_run, first) = claims[0];
                 match truth {
@@ -60,7 +60,7 @@ impl Answers {
                             .or_default()
                             .insert(instance);
                     }
-                    _ if has_optimum && claim == Claim::Yes => unproven.push(run),
+                    _ if has_optimum && claim == StatedAnswer::Yes => unproven.push(run),
                     _ => {}
                 }
             }

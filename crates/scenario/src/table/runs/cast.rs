@@ -12,7 +12,7 @@ use crate::names::{self, bare, listed};
 use crate::table::cell::Cell;
 use crate::table::role::{self, ASIDES, BOOKKEEPING, IDENTIFIERS, Role, SUMMARIES, TRIALS, is_among};
 use crate::table::sheet::Sheet;
-use crate::table::status::{self, Claim, Verdict};
+use crate::table::status::{self, CheckerVerdict, StatedAnswer};
 use crate::{Error, Problem, Status};
 
 /// Parts of the headings of columns about checking an answer.
@@ -292,7 +292,8 @@ fn holds_verdicts(sheet: &Sheet, column: usize) -> bool {
         return status::has_any(heading, "correct valid verified") && !heading.contains("time");
     }
     let words = words(sheet, column).take(MOST_WORDS + 1).collect_vec();
-    let decides = |word: &&str| Verdict::parse(word).is_some_and(|verdict| verdict != Verdict::Open);
+    let decides =
+        |word: &&str| CheckerVerdict::parse(word).is_some_and(|verdict| verdict != CheckerVerdict::Open);
     !sheet.has_numbers(column)
         && words.len() <= MOST_WORDS
         && !status::has_any(heading, "file path")
@@ -310,7 +311,7 @@ fn holds_statuses(sheet: &Sheet, column: usize) -> bool {
 }
 
 fn holds_answers(sheet: &Sheet, column: usize) -> bool {
-    let is_answer = |word: &str| Claim::parse(word).is_some() && status::flag(word).is_none();
+    let is_answer = |word: &str| StatedAnswer::parse(word).is_some() && status::flag(word).is_none();
     all_words(sheet, column, |word| is_answer(word) || status::parse(word) == Some(Status::Unknown))
 }
 

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 use smallvec::smallvec;
 
-use super::answers::{Answers, Names};
-use super::outcome::{Statement, Witnesses, outcome};
+use super::answers::{AnswerColumns, Names};
+use super::outcome::{RowStatement, Witnesses, outcome};
 use crate::limits::{MOST_PAIRS, SPARSEST};
 use crate::table::cell::Cell;
 use crate::table::role::Role;
@@ -28,7 +28,7 @@ pub(in crate::table) struct Runs<'a> {
     cutoff: Option<f64>,
     /// Each table that was read, with the index of the first record of each of its rows.
     origins: Vec<(&'a Sheet, Vec<u32>)>,
-    answers: Answers,
+    answers: AnswerColumns,
     /// The runs that have a value but no status.
     blank: Vec<usize>,
     /// The runs that are `ok` but have no value.
@@ -47,7 +47,7 @@ impl<'a> Runs<'a> {
         let limits = self.begin_table(sheet, &columns)?;
         let algorithms =
             columns.iter().map(|&column| self.algorithms.add(sheet.algorithm_name(column))).collect_vec();
-        let said = Statement::default();
+        let said = RowStatement::default();
         self.records.reserve((sheet.rows().len() * columns.len()).min(MOST_PAIRS));
         // Cells lie in memory by column, so some rows are fetched a column at a time.
         let height = (BATCH_CELLS / columns.len()).max(1);
@@ -146,7 +146,7 @@ impl<'a> Runs<'a> {
         sheet: &'a Sheet,
         row: Row<'a>,
         cell: (usize, Cell),
-        said: &Statement,
+        said: &RowStatement,
         limit: Option<f64>,
     ) -> Result<Option<(f64, Status)>, Error> {
         Ok(match (outcome(sheet, row, cell, said, limit)?, limit) {

@@ -5,19 +5,19 @@ use foldhash::{HashMap, HashSet};
 use crate::table::cell::Cell;
 use crate::table::role::Role;
 use crate::table::sheet::{Row, Sheet};
-use crate::table::status::{self, Claim, Verdict};
+use crate::table::status::{self, CheckerVerdict, StatedAnswer};
 use crate::{Error, Status};
 
 /// What the cells of a row say about its run, apart from its value.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Statement {
+pub(super) struct RowStatement {
     /// How the run ended, if that is said.
     pub status: Option<Status>,
     /// It did not succeed, and why is not said.
     pub unsolved: bool,
     pub not_run: bool,
-    pub claim: Option<Claim>,
-    pub expected: Option<Claim>,
+    pub claim: Option<StatedAnswer>,
+    pub expected: Option<StatedAnswer>,
     pub verified: bool,
     pub rejected: bool,
     /// A column that says `ok` of other runs is empty here.
@@ -26,7 +26,7 @@ pub(super) struct Statement {
     puzzle: Option<usize>,
 }
 
-impl Statement {
+impl RowStatement {
     fn of(role: Role, sheet: &Sheet, column: usize, word: &str, answers_by_code: bool) -> Self {
         let mut said = Self::default();
         if Cell::of(word) == Cell::Missing {
@@ -35,11 +35,11 @@ impl Statement {
         let flag = status::flag(word);
         let failure = status::failure(word);
         match role {
-            Role::Expected => said.expected = Claim::parse(word),
+            Role::Expected => said.expected = StatedAnswer::parse(word),
             Role::Verdict => {
-                let verdict = Verdict::parse(word).unwrap_or(Verdict::Rejected);
-                said.verified = verdict == Verdict::Accepted;
-                said.rejected = verdict == Verdict::Rejected;
+                let verdict = CheckerVerdict::parse(word).unwrap_or(CheckerVerdict::Rejected);
+                said.verified = verdict == CheckerVerdict::Accepted;
+                said.rejected = verdict == CheckerVerdict::Rejected;
             }
             _ if status::is_not_run(word) => said.not_run = true,
             Role::Solved if flag == Some(true) => said.status = Some(Status::Ok),
@@ -67,12 +67,13 @@ impl Statement {
     }
 
     fn take_claim(&mut self, word: &str) {
-        self.claim = Claim::parse(word);
+        self.claim = StatedAnswer::parse(word);
         self.verified = word.to_lowercase().ends_with("verified");
     }
 
     fn speaks_for_success(self) -> bool {
-        self.status == Some(Status::Ok) || matches!(self.claim, Some(Claim::Yes | Claim::No | Claim::Optimal))
+        self.status == Some(Status::Ok)
+            || matches!(self.claim, Some(StatedAnswer::Yes | StatedAnswer::No | StatedAnswer::Optimal))
     }
 
     /// A failure in any column outweighs an `ok` in another.
@@ -92,7 +93,7 @@ impl Statement {
 }
 
 /// The columns that speak of a run, each with the meaning of its words. Tables are long, and words few.
-pub(super) struct Witnesses<'a>(Vec<(usize, HashMap<&'a str, Statement>)>);
+pub(super) struct Witnesses<'a>(Vec<(usize, HashMap<&'a str, RowStatement>)>);
 
 impl<'a> Witnesses<'a> {
     pub fn of(sheet: &'a Sheet) -> Self {
@@ -111,18 +112,18 @@ impl<'a> Witnesses<'a> {
         Self(columns.map(|(role, column)| (column, meanings(sheet, role, column))).collect())
     }
 
-    pub fn hear(&self, row: Row) -> Statement {
+    pub fn hear(&self, row: Row) -> RowStatement {
         let statements = self.0.iter().map(|(column, meanings)| meanings[row.cell(*column)]);
-        let mut said = statements.fold(Statement::default(), Statement::and);
+        let mut said = statements.fold(RowStatement::default(), RowStatement::and);
         said.blank &= said.status.is_none() && !said.speaks_for_success();
         said
     }
 }
 
-fn meanings(sheet: &Sheet, role: Role, column: usize) -> HashMap<&str, Statement> {
+fn meanings(sheet: &Sheet, role: Role, column: usize) -> HashMap<&str, RowStatement> {
     let words: HashSet<_> = sheet.cells(column).collect();
     let answers_by_code = words.iter().any(|word| matches!(Cell::of(word), Cell::Number(10.0 | 20.0)));
-    let meaning = |word| (word, Statement::of(role, sheet, column, word, answers_by_code));
+    let meaning = |word| (word, RowStatement::of(role, sheet, column, word, answers_by_code));
     let mut meanings: HashMap<_, _> = words.into_iter().map(meaning).collect();
     // Where a column names only failures, an empty cell is a success.
     if meanings.values().any(|said| said.speaks_for_success()) {
@@ -138,7 +139,7 @@ pub(super) fn outcome(
     sheet: &Sheet,
     row: Row,
     (column, content): (usize, Cell),
-    said: &Statement,
+    said: &RowStatement,
     cutoff: Option<f64>,
 ) -> Result<Option<(f64, Status)>, Error> {
     let mut limit = cutoff;

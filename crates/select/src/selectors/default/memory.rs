@@ -18,7 +18,7 @@ const MARGIN: f32 = 0.1;
 /// An instance is unfamiliar if at least this share of its features is strange.
 const STRANGE_SHARE: f64 = 0.1;
 
-pub struct Memory {
+pub struct TrainingMemory {
     instances: Vec<String>,
     algorithms: Vec<String>,
     pub objective: Objective,
@@ -31,7 +31,7 @@ pub struct Memory {
     usual: OnceLock<Vec<RangeInclusive<f32>>>,
 }
 
-impl Memory {
+impl TrainingMemory {
     pub fn new(data: &Dataset, steps: &[usize]) -> Self {
         let instances = &data.instances;
         let used = instances.schema.provided_by(steps);
@@ -123,8 +123,8 @@ impl Memory {
     }
 }
 
-impl<'a> StoredForm<'a, Memory> for MemoryV1<'a> {
-    fn of(memory: &'a Memory) -> Self {
+impl<'a> StoredForm<'a, TrainingMemory> for MemoryV1<'a> {
+    fn of(memory: &'a TrainingMemory) -> Self {
         Self {
             instances: StoredForm::of(&memory.instances),
             algorithms: StoredForm::of(&memory.algorithms),
@@ -135,8 +135,8 @@ impl<'a> StoredForm<'a, Memory> for MemoryV1<'a> {
         }
     }
 
-    fn restore(self) -> Memory {
-        Memory {
+    fn restore(self) -> TrainingMemory {
+        TrainingMemory {
             instances: self.instances.restore(),
             algorithms: self.algorithms.restore(),
             objective: self.objective.into(),

@@ -11,8 +11,8 @@ use solvefolio_learn::OutOfBag;
 use solvefolio_scenario::{Dataset, Decision, Observation, Plan, Played, Policy, Schedule, Step};
 
 pub use self::ablation::{Ablated, Part};
-use self::memory::Memory;
-use self::steps::Choice;
+use self::memory::TrainingMemory;
+use self::steps::StepChoice;
 use self::stored::{AdaptiveV1, LevelV1};
 use crate::about::nothing;
 use crate::method::{Method, Precedent};
@@ -40,7 +40,7 @@ pub struct Adaptive {
     /// Each has the steps of the one before it, and more.
     levels: Vec<Level>,
     runtimes: Runtimes,
-    memory: Memory,
+    memory: TrainingMemory,
 }
 
 struct Level {
@@ -142,7 +142,7 @@ impl Adaptive {
         let data = training.data;
         let targets = similarity::targets(data);
         let mut choices = match &training.config.steps {
-            Some(names) => vec![Choice { steps: data.instances.schema.named_steps(names)?, gain: 0.0 }],
+            Some(names) => vec![StepChoice { steps: data.instances.schema.named_steps(names)?, gain: 0.0 }],
             None => steps::choose(data, targets.view(), training.seed)?,
         };
 
@@ -165,7 +165,7 @@ impl Adaptive {
                 first_runs = presolver(data, &levels[0], &out_of_bag, &runtimes);
             }
         }
-        let memory = Memory::new(data, &levels[levels.len() - 1].view.steps);
+        let memory = TrainingMemory::new(data, &levels[levels.len() - 1].view.steps);
         Ok(Self { presolver: first_runs, levels, runtimes, memory })
     }
 }

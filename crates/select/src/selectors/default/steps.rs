@@ -20,7 +20,7 @@ const NEGLIGIBLE: f64 = 0.001;
 const WIDEST_STEP: usize = 4096;
 
 /// Steps to compute, and the share of the regret that the next level's steps are expected to remove.
-pub struct Choice {
+pub struct StepChoice {
     pub steps: Vec<usize>,
     pub gain: f64,
 }
@@ -60,10 +60,10 @@ pub fn price(data: &Dataset, steps: &[usize]) -> Array1<f64> {
 }
 
 /// The steps to take always and, if there are any, more that pay only where those leave doubt.
-pub fn choose(data: &Dataset, targets: ArrayView2<f64>, seed: u64) -> Result<Vec<Choice>, Error> {
+pub fn choose(data: &Dataset, targets: ArrayView2<f64>, seed: u64) -> Result<Vec<StepChoice>, Error> {
     let rows =
         crate::schedule::uniform(data.len(), MOST_ROWS).iter().map(|&(row, _)| row as usize).collect_vec();
-    let judge = Judge { data: &data.subset(&rows), targets: targets.select(Axis(0), &rows), seed };
+    let judge = StepAssessor { data: &data.subset(&rows), targets: targets.select(Axis(0), &rows), seed };
     let schema = &data.instances.schema;
     let usable = schema.steps.iter().positions(|step| step.default || step.provides.len() <= WIDEST_STEP);
     let all = schema.with_requirements(&usable.collect_vec());
@@ -74,7 +74,7 @@ pub fn choose(data: &Dataset, targets: ArrayView2<f64>, seed: u64) -> Result<Vec
     let costliest_first =
         doubtful.sorted_by(|&a, &b| mean_price(&[b]).total_cmp(&mean_price(&[a]))).collect_vec();
     if costliest_first.is_empty() {
-        return Ok(vec![Choice { steps: all, gain: 0.0 }]);
+        return Ok(vec![StepChoice { steps: all, gain: 0.0 }]);
     }
 
     let prune = |mut current: Candidate, strictness: f64| -> Result<Candidate, Error> {
@@ -95,17 +95,17 @@ pub fn choose(data: &Dataset, targets: ArrayView2<f64>, seed: u64) -> Result<Vec
     let expensive = prune(judge.assess(all)?, 0.5)?;
     let cheap = prune(expensive.clone(), 2.0)?;
     let gain = (expensive.value_over(&cheap) / cheap.regret()).max(0.0);
-    let second = (gain > 0.0).then_some(Choice { steps: expensive.steps, gain: 0.0 });
-    Ok([Choice { steps: cheap.steps, gain }].into_iter().chain(second).collect())
+    let second = (gain > 0.0).then_some(StepChoice { steps: expensive.steps, gain: 0.0 });
+    Ok([StepChoice { steps: cheap.steps, gain }].into_iter().chain(second).collect())
 }
 
-struct Judge<'a> {
+struct StepAssessor<'a> {
     data: &'a Dataset,
     targets: Array2<f64>,
     seed: u64,
 }
 
-impl Judge<'_> {
+impl StepAssessor<'_> {
     fn assess(&self, steps: Vec<usize>) -> Result<Candidate, Error> {
         let Self { data, targets, seed } = self;
         let inputs =
