@@ -14,7 +14,7 @@ use solvefolio_scenario::Status;
 
 use crate::cleanup::{Scratch, ensure_room};
 use crate::domain::definition::Content;
-use crate::portfolio::Call;
+use crate::portfolio::Invocation;
 use crate::portfolio::template::{INSTANCE, PROOF, RESULT, SEED, SETTINGS, TIMEOUT};
 use crate::process::{Ending, Exit, Extend, ProcessWatch, Tail};
 use crate::{Error, Instance, Limits, Portfolio, Solver, Stop};
@@ -63,7 +63,7 @@ impl Portfolio {
     /// Whatever the solver does is an outcome. It is an error only if it or the checker cannot be started.
     pub fn run(&self, solver: &Solver, instance: &Instance, attempt: &RunSetup) -> Result<Outcome, Error> {
         let checker = self.check.template();
-        let call = Call {
+        let call = Invocation {
             proof: attempt.proof.is_some(),
             seeding: attempt.solver_seed() != 1,
             switch: instance.content().is_some_and(Content::needs_switch),
@@ -71,7 +71,7 @@ impl Portfolio {
         let watched = RunSetup { keep_output: attempt.keep_output || checker.is_some(), ..*attempt };
         let mut outcome = self.run_once(solver, call, instance, &watched)?;
         if call.seeding && outcome.status == Status::Crash && solver.refuses_seed(&outcome.remark) {
-            outcome = self.run_once(solver, Call { seeding: false, ..call }, instance, &watched)?;
+            outcome = self.run_once(solver, Invocation { seeding: false, ..call }, instance, &watched)?;
         }
         // The judge must hear of every run that it could rule on, even of one that names no answer.
         if outcome.status == Status::Ok && (checker.is_some() || self.reads_answers()) {
@@ -92,7 +92,7 @@ impl Portfolio {
     fn run_once(
         &self,
         solver: &Solver,
-        call: Call,
+        call: Invocation,
         instance: &Instance,
         attempt: &RunSetup,
     ) -> Result<Outcome, Error> {

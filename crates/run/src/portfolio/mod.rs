@@ -13,7 +13,7 @@ use serde_json::json;
 
 use crate::{Domain, Error, Features, FilePattern, Pattern, Success};
 pub use check::Check;
-pub(crate) use solver::Call;
+pub(crate) use solver::Invocation;
 pub use solver::Solver;
 
 /// How far the objectives that patterns read may be apart: their last printed digits.

@@ -32,7 +32,7 @@ pub struct Solver {
 
 /// Which of a preset's optional arguments a run has.
 #[derive(Clone, Copy)]
-pub(crate) struct Call {
+pub(crate) struct Invocation {
     pub proof: bool,
     pub seeding: bool,
     pub switch: bool,
@@ -105,10 +105,10 @@ impl Solver {
 
     /// Its command line, with or without the arguments for a proof.
     pub(crate) fn template(&self, proof: bool) -> Result<Template, Error> {
-        self.template_for(Call { proof, seeding: true, switch: false })
+        self.template_for(Invocation { proof, seeding: true, switch: false })
     }
 
-    pub(crate) fn template_for(&self, call: Call) -> Result<Template, Error> {
+    pub(crate) fn template_for(&self, call: Invocation) -> Result<Template, Error> {
         let mut template = match (&self.preset, self.command.split_first(), &self.program) {
             (Some(name), None, _) => self.preset_template(preset_named(name)?, call),
             (None, Some((program, arguments)), None) => Template::new(program.into(), arguments, &self.args),
@@ -124,7 +124,7 @@ impl Solver {
         Ok(template)
     }
 
-    fn preset_template(&self, preset: &Preset, call: Call) -> Template {
+    fn preset_template(&self, preset: &Preset, call: Invocation) -> Template {
         let seeding = preset.seeding.iter().filter(|_| call.seeding);
         let switch = preset.switch.iter().filter(|_| call.switch);
         let settings = self.settings().into_iter().flat_map(|(option, _)| [option, SETTINGS]);

@@ -65,7 +65,7 @@ fn idle_algorithms(data: &Dataset) -> Option<String> {
 /// The row and the loss of each run of `algorithm` that solved its instance.
 fn solved_runs(data: &Dataset, algorithm: usize) -> impl Iterator<Item = (usize, f64)> {
     let runs = (0..data.len()).flat_map(move |row| data.runs().of(row, algorithm).map(move |run| (row, run)));
-    runs.filter_map(|(row, run)| matches!(run, Observed::Solved(_)).then(|| (row, run.value())))
+    runs.filter_map(|(row, run)| Some((row, run.solution()?)))
 }
 
 fn copied_instances(data: &Dataset) -> Option<String> {

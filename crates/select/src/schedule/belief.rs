@@ -14,7 +14,7 @@ const NEGLIGIBLE: f32 = 1e-12;
 /// One number for each of sixteen training instances.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-pub struct Lanes([f32; LANES]);
+pub struct BeliefLanes([f32; LANES]);
 
 /// A run whose budget is in cutoffs.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,9 +28,9 @@ pub struct Run {
 #[derive(Clone)]
 pub struct Belief {
     /// They sum to 1.
-    weights: Vec<Lanes>,
+    weights: Vec<BeliefLanes>,
     /// For each algorithm and then block, as in [`Runtimes`].
-    cells: Vec<[Lanes; 2]>,
+    cells: Vec<[BeliefLanes; 2]>,
     /// For each algorithm, the power of the longest budget that it is known to outlast.
     outlasted: Vec<f32>,
     shape: f32,
@@ -45,7 +45,7 @@ pub struct Belief {
 }
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, block: &Lanes) -> f32x16<S> {
+fn load<S: Simd>(simd: S, block: &BeliefLanes) -> f32x16<S> {
     f32x16::load_array_ref(simd, &block.0)
 }
 
@@ -63,8 +63,8 @@ impl Belief {
     pub fn new(runtimes: &Runtimes, rows: &[(u32, f32)], limit: f64) -> Self {
         let stretches = &runtimes.stretches;
         let blocks = (rows.len() * stretches.len()).div_ceil(LANES);
-        let mut weights = vec![Lanes::default(); blocks];
-        let mut cells = vec![[Lanes::default(); 2]; blocks * runtimes.algorithms];
+        let mut weights = vec![BeliefLanes::default(); blocks];
+        let mut cells = vec![[BeliefLanes::default(); 2]; blocks * runtimes.algorithms];
         for (index, (stretch, &(row, weight))) in stretches.iter().cartesian_product(rows).enumerate() {
             let (block, lane) = (index / LANES, index % LANES);
             weights[block].0[lane] = weight * stretch.weight;
@@ -174,7 +174,7 @@ impl Belief {
 
     /// For each of `algorithms`, the expected loss of running it for `budget` and then `runs`, which must not have it.
     pub fn losses_with_first(&self, algorithms: &[usize], budget: f32, runs: &[Run], losses: &mut Vec<f32>) {
-        let (mut rest, first) = (vec![Lanes::default(); self.weights.len()], self.run(0, budget));
+        let (mut rest, first) = (vec![BeliefLanes::default(); self.weights.len()], self.run(0, budget));
         losses.clear();
         dispatch!(Level::new(), simd => {
             self.losses(simd, runs, #[inline(always)] |block, loss| loss.store_array(&mut rest[block].0));

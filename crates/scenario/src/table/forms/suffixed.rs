@@ -20,7 +20,7 @@ pub(in crate::table) fn stack(sheet: &Sheet, value: &str) -> Option<Result<Sheet
     let algorithms: Interner = outcomes.map(|(algorithm, _)| algorithm).collect();
     let mut blocks =
         algorithms.names().iter().map(|name| Block { name: name.clone(), fields: Vec::new() }).collect_vec();
-    for column in open {
+    for &column in &open {
         let name = sheet.name(column);
         let known = cuts(name)
             .chain([(name, value)])
@@ -33,6 +33,16 @@ pub(in crate::table) fn stack(sheet: &Sheet, value: &str) -> Option<Result<Sheet
     blocks.retain(|block| {
         block.fields.iter().any(|&(field, column)| !blocks::tells_outcome(field) && sheet.has_numbers(column))
     });
+    // Beside `a_time` and `a_status`, a lone `b_time` is a block that lacks its status, which `stack` refuses.
+    if let [only] = &blocks[..] {
+        let is_like = |&(algorithm, field): &(&str, &str)| {
+            algorithm != only.name && only.fields.iter().any(|&(own, _)| own == field)
+        };
+        let lone = open.iter().find_map(|&column| Some((cuts(sheet.name(column)).find(is_like)?, column)));
+        blocks.extend(
+            lone.map(|((name, field), column)| Block { name: name.into(), fields: vec![(field, column)] }),
+        );
+    }
     let mut is_shared = vec![true; sheet.width()];
     blocks.iter().flat_map(|block| &block.fields).for_each(|&(_, column)| is_shared[column] = false);
     let shared = is_shared.iter().positions(|&shared| shared).collect_vec();

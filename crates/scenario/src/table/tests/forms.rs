@@ -84,3 +84,9 @@ fn a_file_is_known_by_its_content() {
         assert!(read(bytes).unwrap_err().to_string().contains(cause), "{cause}");
     }
 }
+
+#[test]
+fn a_status_for_only_one_algorithm_is_refused() {
+    let message = super::refusal("instance,a_time,a_solved,b_time\nx,1.5,1,2\ny,3,0,20.25\n");
+    assert!(message.contains("'b' has no column 'solved'"), "{message}");
+}
