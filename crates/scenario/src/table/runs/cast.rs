@@ -337,7 +337,9 @@ fn holds_runs(sheet: &Sheet, column: usize) -> bool {
 
 /// Whether the name of `column` says that it is something else.
 fn is_no_algorithm(sheet: &Sheet, column: usize) -> bool {
-    const ROLES: [Role; 9] = [
+    /// Families may be numbered, but logics and domains have names, so numbers under those are an algorithm's.
+    const FAMILIES: &str = "group family families class category";
+    const ROLES: [Role; 8] = [
         Role::Instance,
         Role::Time,
         Role::Score,
@@ -346,11 +348,10 @@ fn is_no_algorithm(sheet: &Sheet, column: usize) -> bool {
         Role::ExitCode,
         Role::Answer,
         Role::Expected,
-        Role::Group,
     ];
     let heading = sheet.heading(column);
     let name = sheet.name(column).to_lowercase();
-    [BOOKKEEPING, SUMMARIES, ASIDES, TRIALS]
+    [BOOKKEEPING, SUMMARIES, ASIDES, TRIALS, FAMILIES]
         .into_iter()
         .chain(ROLES.map(Role::headings))
         .any(|list| is_among(heading, list))
