@@ -32,7 +32,9 @@ impl Scratch {
     }
 
     pub fn write(&self, name: &str, content: &[u8]) -> PathBuf {
-        std::fs::write(self.path(name), content).unwrap();
-        self.path(name)
+        let path = self.path(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(&path, content).unwrap();
+        path
     }
 }

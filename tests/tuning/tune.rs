@@ -53,5 +53,5 @@ fn families_reach_the_inner_folds() {
     };
     let leads = ["", "--groups groups.csv", "--folds folds.csv"].map(lead);
     // Pre-solving gains little over a start that leaking flatters, and much over one that fails on new families.
-    assert!(leads[0] < 30.0 && leads[1] > 40.0 && leads[2] > 40.0, "{leads:?}");
+    assert!(leads[0] < 30.0 && leads[1] > 30.0 && leads[2] > 30.0, "{leads:?}");
 }

@@ -37,7 +37,7 @@ pub use features::{clause_counts, statistics};
 pub use formula::Formula;
 pub use input::open;
 pub use proof::{BadProof, check_drat};
-pub use solvers::{Engine, EngineOptions, ProbSat, SolveError};
+pub use solvers::{ProbSat, SolveError, SolveOptions, Solver};
 pub use weighted::WeightedFormula;
 
 /// The generator behind all random choices. Its sequence is the same on every platform.

@@ -1,6 +1,6 @@
 //! DIMACS.
 
-use solvefolio_sat::{Answer, Engine, EngineOptions, Extractor, Formula, feature_schema};
+use solvefolio_sat::{Answer, Extractor, Formula, SolveOptions, Solver, feature_schema};
 
 use crate::scratch::Scratch;
 
@@ -23,7 +23,7 @@ pub fn dimacs(input: &[u8]) -> Option<()> {
     assert!(!record.values.iter().any(|value| value.is_infinite()));
     if answer != Answer::Unknown {
         assert_eq!(
-            Engine::Batsat.solve(&formula, EngineOptions::default()).unwrap().exit_code(),
+            Solver::Batsat.solve(&formula, SolveOptions::default()).unwrap().exit_code(),
             answer.exit_code()
         );
     }

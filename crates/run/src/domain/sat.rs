@@ -26,7 +26,7 @@ fn presets() -> Vec<Preset> {
     const TEXT_PROOF: &[&str] = &["--no-binary", "{proof}"];
     // MiniSat and Glucose draw no random number unless they are told where to use one.
     const RANDOM_START: &[&str] = &["-rnd-init", "-rnd-seed={seed}"];
-    let builtin = solvefolio_sat::Engine::ALL.iter().map(|solver| Preset {
+    let builtin = solvefolio_sat::Solver::ALL.iter().map(|solver| Preset {
         name: format!("builtin-{}", solver.name()),
         arguments: vec!["builtin", solver.name(), "--seed={seed}", "{args}", "{instance}"],
         proof: if solver.writes_proofs() { &["--proof={proof}"] } else { &[] },

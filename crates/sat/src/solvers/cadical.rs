@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use cadical_sys::{CaDiCal, ProofTracer, Status, Terminator};
 
-use super::{EngineOptions, SolveError};
+use super::{SolveError, SolveOptions};
 use crate::Formula;
 use crate::dimacs::LiteralLines;
 use crate::literal::Lit;
@@ -27,7 +27,7 @@ pub(super) fn solve(
     formula: &Formula,
     numbering: &Numbering,
     configuration: CadicalMode,
-    options: EngineOptions,
+    options: SolveOptions,
 ) -> Result<Simplification, SolveError> {
     let mut solver = CaDiCal::new();
     for &(name, value) in configuration.iter().chain(options.cadical) {
@@ -81,7 +81,7 @@ struct Tracer {
 }
 
 impl Tracer {
-    fn new(numbering: &Numbering, options: EngineOptions) -> Self {
+    fn new(numbering: &Numbering, options: SolveOptions) -> Self {
         Self {
             numbering: numbering.clone(),
             lines: options.proof.map(LiteralLines::new),

@@ -23,7 +23,7 @@ use crate::{Answer, BadProof, Formula, WrongModel, check_drat};
     Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::EnumString, strum::IntoStaticStr,
 )]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
-pub enum Engine {
+pub enum Solver {
     /// CaDiCaL: clause learning with inprocessing.
     Cadical,
     /// CaDiCaL, set for satisfiable formulas.
@@ -40,9 +40,9 @@ pub enum Engine {
     Lookahead,
 }
 
-/// Settings of one call of [`Engine::solve`].
+/// Settings of one call of [`Solver::solve`].
 #[derive(Default)]
-pub struct EngineOptions<'a> {
+pub struct SolveOptions<'a> {
     /// The seed of probSAT. The other solvers make no random choices.
     pub seed: u64,
     /// Where to write a DRAT proof, as text.
@@ -61,7 +61,7 @@ pub struct EngineOptions<'a> {
 pub enum SolveError {
     /// A proof was asked of a solver that writes none.
     #[error("the built-in {0} cannot write proofs")]
-    NoProofs(Engine),
+    NoProofs(Solver),
     /// The proof could not be written.
     #[error("writing the proof: {0}")]
     Proof(#[from] io::Error),
@@ -79,7 +79,7 @@ pub enum SolveError {
     WrongModel(#[from] WrongModel),
 }
 
-impl Engine {
+impl Solver {
     /// Every built-in solver.
     pub const ALL: [Self; 7] = [
         Self::Cadical,
@@ -107,7 +107,7 @@ impl Engine {
     }
 
     /// Solves `formula`. A model is checked before it is returned.
-    pub fn solve(self, formula: &Formula, options: EngineOptions) -> Result<Answer, SolveError> {
+    pub fn solve(self, formula: &Formula, options: SolveOptions) -> Result<Answer, SolveError> {
         if options.proof.is_some() && !self.writes_proofs() {
             return Err(SolveError::NoProofs(self));
         }
@@ -136,7 +136,7 @@ impl Engine {
 /// Runs a `search` that writes DRAT, and checks that if the options ask for it.
 fn with_drat(
     formula: &Formula,
-    options: EngineOptions,
+    options: SolveOptions,
     search: impl FnOnce(Option<&mut dyn Write>) -> Result<Simplification, SolveError>,
 ) -> Result<Simplification, SolveError> {
     let mut file = options.proof.map(BufWriter::new);
@@ -155,7 +155,7 @@ fn with_drat(
 /// Runs a `search` of the simplified formula. It proves nothing, so only its models can be verified.
 fn without_proof(
     formula: &Formula,
-    options: &EngineOptions,
+    options: &SolveOptions,
     search: impl FnOnce(&Cnf) -> Option<Simplification>,
 ) -> Result<Answer, SolveError> {
     let simplified = Simplified::new(formula);

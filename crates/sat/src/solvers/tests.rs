@@ -33,9 +33,9 @@ fn refutes(formula: &Formula, proof: &str) -> bool {
 }
 
 /// The proof that `solver` writes, and has checked itself.
-fn proof_of(solver: Engine, formula: &Formula) -> String {
+fn proof_of(solver: Solver, formula: &Formula) -> String {
     let file = tempfile::NamedTempFile::new().unwrap();
-    let options = EngineOptions { proof: file.reopen().ok(), verify: true, ..Default::default() };
+    let options = SolveOptions { proof: file.reopen().ok(), verify: true, ..Default::default() };
     assert_eq!(solver.solve(formula, options).unwrap(), Answer::Unsatisfiable);
     std::fs::read_to_string(file).unwrap()
 }
@@ -46,8 +46,8 @@ fn answers_agree_with_enumeration() {
     let special = [Formula::default(), Formula::from_iter([[]]), Formula::from_iter([[3, -3]])];
     for formula in special.into_iter().chain((0..200).map(|_| untidy_formula(random, 8, 50))) {
         let satisfiable = is_satisfiable(&formula);
-        for solver in Engine::ALL.into_iter().filter(|solver| satisfiable || solver.is_complete()) {
-            let answer = solver.solve(&formula, EngineOptions::default()).unwrap();
+        for solver in Solver::ALL.into_iter().filter(|solver| satisfiable || solver.is_complete()) {
+            let answer = solver.solve(&formula, SolveOptions::default()).unwrap();
             assert_eq!(answer.exit_code(), if satisfiable { 10 } else { 20 }, "{solver} on {formula:?}");
         }
     }
@@ -63,7 +63,7 @@ fn proofs_refute_the_formula_as_written() {
         formulas.push(dense.clauses().map(|clause| clause.iter().map(|literal| 3 * literal)).collect());
         assert!(!refutes(&dense, "0\n"));
     }
-    for solver in Engine::ALL.into_iter().filter(|solver| solver.writes_proofs()) {
+    for solver in Solver::ALL.into_iter().filter(|solver| solver.writes_proofs()) {
         for formula in &formulas {
             let proof = proof_of(solver, formula);
             assert!(refutes(formula, &proof), "{solver} on {formula:?}:\n{proof}");
@@ -74,7 +74,7 @@ fn proofs_refute_the_formula_as_written() {
 #[test]
 fn long_proofs_with_new_variables_pass_both_checkers_and_tampered_ones_fail() {
     let formula = pigeonhole(10, 9);
-    let proof = proof_of(Engine::CadicalUnsat, &formula);
+    let proof = proof_of(Solver::CadicalUnsat, &formula);
     assert!(proof.lines().any(|line| line.starts_with("91 ")));
     check_drat(&formula, proof.as_bytes(), || false).unwrap();
     let satisfiable: Formula = formula.clauses().skip(1).map(Vec::from).collect();
@@ -89,8 +89,8 @@ fn look_ahead_agrees_with_clause_learning_at_the_threshold() {
     let mut answers = BTreeSet::new();
     for variables in 20..120 {
         let formula = three_sat(random, variables, variables as usize * 43 / 10);
-        let [expected, found] = [Engine::Cadical, Engine::Lookahead]
-            .map(|solver| solver.solve(&formula, EngineOptions::default()).unwrap().exit_code());
+        let [expected, found] = [Solver::Cadical, Solver::Lookahead]
+            .map(|solver| solver.solve(&formula, SolveOptions::default()).unwrap().exit_code());
         assert_eq!(found, expected, "{formula:?}");
         answers.insert(found);
     }
@@ -100,25 +100,25 @@ fn look_ahead_agrees_with_clause_learning_at_the_threshold() {
 #[test]
 fn a_proof_that_cannot_be_written_is_an_error() {
     let formula = three_sat(&mut Random::seed_from_u64(3), 20, 200);
-    for solver in Engine::ALL {
+    for solver in Solver::ALL {
         let read_only = File::open("/dev/null").ok();
-        assert!(solver.solve(&formula, EngineOptions { proof: read_only, ..Default::default() }).is_err());
+        assert!(solver.solve(&formula, SolveOptions { proof: read_only, ..Default::default() }).is_err());
     }
 }
 
 #[test]
 fn huge_variable_numbers_are_solved_in_little_memory() {
     let formula = Formula::from_iter([[5, i32::MAX], [-5, i32::MAX], [-5, -i32::MAX]]);
-    for solver in Engine::ALL {
+    for solver in Solver::ALL {
         let expected = Answer::Satisfiable(formula.check(&[-5, i32::MAX]).unwrap());
-        assert_eq!(solver.solve(&formula, EngineOptions::default()).unwrap(), expected);
+        assert_eq!(solver.solve(&formula, SolveOptions::default()).unwrap(), expected);
     }
 }
 
 #[test]
 fn probsat_solves_a_large_random_formula_and_checks_its_parameters() {
     let formula = three_sat(&mut Random::seed_from_u64(4), 5000, 20_000);
-    let solve = |probsat| Engine::Probsat.solve(&formula, EngineOptions { probsat, ..Default::default() });
+    let solve = |probsat| Solver::Probsat.solve(&formula, SolveOptions { probsat, ..Default::default() });
     assert_eq!(solve(ProbSat::default()).unwrap().exit_code(), 10);
     assert_eq!(solve(ProbSat { exponential: Some(true), ..Default::default() }).unwrap().exit_code(), 10);
     assert!(solve(ProbSat { base: Some(f64::NAN), ..Default::default() }).is_err());

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
-use solvefolio_sat::{Engine, EngineOptions, Formula, ProbSat};
+use solvefolio_sat::{Formula, ProbSat, SolveOptions, Solver};
 
 use crate::cli::Global;
 
@@ -16,7 +16,7 @@ use crate::cli::Global;
 #[command(args_override_self = true, after_help = "Example:\n  solvefolio builtin probsat formula.cnf")]
 pub struct Builtin {
     /// cadical, cadical-sat, cadical-unsat, batsat, varisat, probsat or lookahead
-    solver: Engine,
+    solver: Solver,
     /// A formula in DIMACS form
     file: PathBuf,
     /// Write a DRAT proof (all but probsat and lookahead)
@@ -47,7 +47,7 @@ impl Builtin {
         let Self { solver, file, proof, verify, set, base, epsilon, exponential, restart } = self;
         let formula = Formula::read(&file)?;
         let proof = proof.map(|path| File::create(&path).with_context(|| path.display().to_string()));
-        let options = EngineOptions {
+        let options = SolveOptions {
             seed: global.seed,
             proof: proof.transpose()?,
             verify,

@@ -107,7 +107,7 @@ fn exactly_one(formula: &mut Formula, literals: &[i32]) {
 
 #[cfg(test)]
 mod tests {
-    use solvefolio_sat::{Engine, EngineOptions};
+    use solvefolio_sat::{SolveOptions, Solver};
 
     use super::*;
 
@@ -132,7 +132,7 @@ mod tests {
             ("planning", &[10, 20]),
         ] {
             let solve = |seed| {
-                Engine::Cadical.solve(&family(name).unwrap().generate(-0.2, seed), EngineOptions::default())
+                Solver::Cadical.solve(&family(name).unwrap().generate(-0.2, seed), SolveOptions::default())
             };
             let codes = (0..10).map(|seed| solve(seed).unwrap().exit_code()).sorted().dedup().collect_vec();
             assert_eq!(codes, expected, "{name}");
