@@ -37,6 +37,8 @@ pub struct Dataset {
     /// Handed on to models, for live play. No selector reads it.
     pub distrust: Distrust,
     runs: Observations,
+    /// Kept, since every fold and every baseline asks for it.
+    coverage: Coverage,
     /// The lowest loss that an unknown run is taken to have, and the loss of a failure.
     pub(crate) extremes: [f64; 2],
 }
@@ -88,9 +90,15 @@ impl Dataset {
             given_folds: Vec::new(),
             distrust: Distrust::new(),
             extremes: extremes(objective, &runs),
+            coverage: runs.coverage(objective.cutoff()),
             runs,
         };
-        data.loss = Array2::from_shape_fn(data.runs.dim(), |(row, algorithm)| data.mean_loss(row, algorithm));
+        data.loss = if data.coverage.unknown == 0 && data.runs.most_repetitions() == 1 {
+            let losses = data.runs.iter().map(|run| run.solution().unwrap_or(data.extremes[1]));
+            Array2::from_shape_vec(data.runs.dim(), losses.collect()).expect("one run for each pair")
+        } else {
+            Array2::from_shape_fn(data.runs.dim(), |(row, algorithm)| data.mean_loss(row, algorithm))
+        };
         data
     }
 
@@ -101,7 +109,7 @@ impl Dataset {
 
     /// How many runs are unknown or capped.
     pub fn coverage(&self) -> Coverage {
-        self.runs.coverage(self.objective.cutoff())
+        self.coverage
     }
 
     /// The number of instances.

@@ -19,17 +19,20 @@ impl Observed {
     pub const UNKNOWN: Self = Self::Censored(0.0);
 
     /// Its time, or its loss.
+    #[inline]
     pub fn value(self) -> f64 {
         let (Self::Solved(value) | Self::Censored(value) | Self::Failed(value)) = self;
         value
     }
 
     /// Its time or its loss, if it solved the instance.
+    #[inline]
     pub fn solution(self) -> Option<f64> {
         if let Self::Solved(value) = self { Some(value) } else { None }
     }
 
     /// Whether it leaves open what a run up to `cutoff` would do. A quality measure has no cutoff.
+    #[inline]
     pub fn is_open(self, cutoff: Option<f64>) -> bool {
         matches!(self, Self::Censored(seconds) if cutoff.is_none_or(|cutoff| seconds < cutoff))
     }
@@ -73,6 +76,17 @@ enum ObservedKind {
     Failed,
 }
 
+impl ObservedKind {
+    #[inline]
+    fn with(self, value: f64) -> Observed {
+        match self {
+            Self::Solved => Observed::Solved(value),
+            Self::Censored => Observed::Censored(value),
+            Self::Failed => Observed::Failed(value),
+        }
+    }
+}
+
 impl Observations {
     /// Asks `of` for the observations of each row and algorithm, row by row.
     pub fn from_fn<I: IntoIterator<Item = Observed>>(
@@ -102,6 +116,7 @@ impl Observations {
         table
     }
 
+    #[inline]
     fn push(&mut self, observed: Observed) {
         self.values.push(observed.value());
         self.kinds.push(match observed {
@@ -109,16 +124,6 @@ impl Observations {
             Observed::Censored(_) => ObservedKind::Censored,
             Observed::Failed(_) => ObservedKind::Failed,
         });
-    }
-
-    #[inline]
-    fn get(&self, index: usize) -> Observed {
-        let value = self.values[index];
-        match self.kinds[index] {
-            ObservedKind::Solved => Observed::Solved(value),
-            ObservedKind::Censored => Observed::Censored(value),
-            ObservedKind::Failed => Observed::Failed(value),
-        }
     }
 
     #[inline]
@@ -139,7 +144,7 @@ impl Observations {
     /// The observations of one pair. With none, it is unknown.
     #[inline]
     pub fn of(&self, row: usize, algorithm: usize) -> impl ExactSizeIterator<Item = Observed> + Clone {
-        self.span(row, algorithm).map(|index| self.get(index))
+        self.span(row, algorithm).map(|index| self.kinds[index].with(self.values[index]))
     }
 
     /// The observation at `position`, where those of a pair share the interval from 0 to 1 equally, in order.
@@ -150,7 +155,8 @@ impl Observations {
             return Observed::UNKNOWN;
         }
         let repetition = (position * span.len() as f64) as usize;
-        self.get(span.start + repetition.min(span.len() - 1))
+        let index = span.start + repetition.min(span.len() - 1);
+        self.kinds[index].with(self.values[index])
     }
 
     /// Whether the pair has runs, and none of them was stopped before `cutoff`.
@@ -171,7 +177,7 @@ impl Observations {
 
     /// All observations.
     pub fn iter(&self) -> impl Iterator<Item = Observed> + Clone {
-        (0..self.values.len()).map(|index| self.get(index))
+        self.kinds.iter().zip(&self.values).map(|(kind, &value)| kind.with(value))
     }
 
     /// The most observations that any pair has.
@@ -188,10 +194,14 @@ impl Observations {
     /// How much is known of the runs up to `cutoff`.
     pub fn coverage(&self, cutoff: Option<f64>) -> Coverage {
         let starts = [0].into_iter().chain(self.ends.iter().copied());
+        let limit = cutoff.unwrap_or(f64::INFINITY);
+        // Without a branch, which a mix of timeouts and successes would mispredict half the time.
+        let is_capped =
+            |(&kind, &value): (&ObservedKind, &f64)| (kind == ObservedKind::Censored) & (value < limit);
         Coverage {
             pairs: self.rows * self.algorithms,
             unknown: starts.zip(&self.ends).filter(|(start, end)| start == *end).count(),
-            capped: self.iter().filter(|observed| observed.is_open(cutoff)).count(),
+            capped: self.kinds.iter().zip(&self.values).map(is_capped).map(usize::from).sum(),
         }
     }
 }

@@ -36,15 +36,10 @@ pub fn suspicions(scenario: &Scenario, scoring: &Scoring) -> Vec<(String, String
 /// Among many runs, some end close to the real time limit.
 fn early_timeouts(data: &Dataset) -> Option<String> {
     let cutoff = data.objective.cutoff()?;
-    let solved = data
-        .runs()
-        .iter()
-        .filter(|run| matches!(run, Observed::Solved(_)))
-        .map(Observed::value)
-        .collect_vec();
-    let timeouts = data.runs().iter().filter(|&run| run == Observed::Censored(cutoff)).count();
-    let latest = solved.iter().copied().reduce(f64::max)?;
-    (solved.len().min(timeouts) >= 30 && latest < cutoff / 2.0).then(|| {
+    let solved = data.runs().iter().filter_map(Observed::solution);
+    let timeouts = || data.runs().iter().filter(|&run| run == Observed::Censored(cutoff)).count();
+    let latest = solved.clone().reduce(f64::max)?;
+    (latest < cutoff / 2.0 && solved.count().min(timeouts()) >= 30).then(|| {
         format!(
             "no run is solved after {latest:.0} s though the cutoff is {cutoff} s; was the real limit lower?"
         )
