@@ -31,6 +31,8 @@ pub struct Model {
     pub objective: Objective,
     /// How it was trained.
     pub config: Config,
+    /// The version of the file that it was read from, or else of those that are written.
+    pub version: u32,
     distrust: Distrust,
     pipeline: Pipeline,
 }
@@ -48,6 +50,7 @@ impl Model {
             schema: data.instances.schema.clone(),
             objective: data.objective,
             config: Config::clone(&checked),
+            version: ENVELOPE.version,
             distrust: data.distrust.clone(),
             pipeline: checked.train(data, None, seed)?,
         })
@@ -170,6 +173,7 @@ impl Model {
             schema,
             objective,
             config,
+            version: content.version,
             distrust,
             pipeline,
         })

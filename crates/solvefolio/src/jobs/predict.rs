@@ -188,6 +188,10 @@ fn check_extractor(
 ) -> Result<(), JobError> {
     match (&given.schema.extractor, &model.schema.extractor) {
         _ if model.steps().is_empty() => {}
+        // Tables named no extractor when version 1 was written, so such a model may well come from this one.
+        (Some(extractor), None) if model.version == 1 => monitor.note(&format!(
+            "warning: the model names no extractor; its features are taken to come from '{extractor}', as these do"
+        )),
         (Some(extractor), None) => {
             return Err(in_file(
                 path,
