@@ -66,8 +66,7 @@ fn rank_columns(values: ArrayView2<f64>, columns: &[usize]) -> Vec<((usize, Rank
         target.iter_mut().zip(columns).for_each(|(target, &column)| *target = row[column]);
     }
     let ranked = columns.iter().zip(gathered.rows()).filter_map(|(&column, values)| {
-        let ranking = Ranking::fit(values)?;
-        let ranks = ranks(values.len(), |row| (&ranking, values[row]));
+        let (ranking, ranks) = Ranking::fit(values.to_slice().expect("stored by row"))?;
         Some(((column, ranking), ranks))
     });
     ranked.collect()

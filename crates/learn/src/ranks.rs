@@ -1,7 +1,6 @@
 //! Feature values as small integers that keep their order, which is all that a tree needs.
 
 use itertools::Itertools;
-use ndarray::ArrayView1;
 
 use crate::stored::v1::RankingV1;
 
@@ -23,35 +22,39 @@ pub struct Ranking {
 }
 
 impl Ranking {
-    /// None for a feature that is the same everywhere.
-    pub fn fit(values: ArrayView1<f64>) -> Option<Self> {
-        // Integers in the same order, which are cheaper to compare.
-        let flip = |bits: i64| bits ^ (bits >> 63 & i64::MAX);
-        let known = values.iter().filter(|value| !value.is_nan());
-        let keys = known.map(|value| flip(value.to_bits() as i64)).sorted_unstable();
-        let sorted = keys.map(|key| f64::from_bits(flip(key) as u64)).collect_vec();
-        let median = *sorted.get(sorted.len() / 2)?;
+    /// The ranking, and the rank of each of `values`. None for a feature that is the same everywhere.
+    pub fn fit(values: &[f64]) -> Option<(Self, Vec<u16>)> {
+        let sorted = ascending_rows(values);
+        let value = |&row: &u32| values[row as usize];
+        let median = value(sorted.get(sorted.len() / 2)?);
         let absent = values.len() - sorted.len();
         // Equal values share the middle of their span; rank 0 is kept for missing ones.
         let middle = |below: usize, count: usize| {
             ((2 * below + count) * usize::from(LEVELS - 1) / (2 * values.len())) as u16
         };
-        let (mut cuts, mut ranks) = (Vec::new(), Vec::new());
-        let (mut below, mut previous) = (absent, sorted[0]);
-        for equal in sorted.chunk_by(|a, b| a == b) {
+        let missing = middle(0, absent);
+        let mut by_row = vec![missing; values.len()];
+        let mut cuts = Vec::new();
+        let mut ranks = Vec::new();
+        let mut below = absent;
+        let mut previous = value(&sorted[0]);
+        for equal in sorted.chunk_by(|a, b| value(a) == value(b)) {
+            let own = value(&equal[0]);
             let rank = middle(below, equal.len()) + 1;
             if ranks.last() != Some(&rank) {
-                let halfway = previous.midpoint(equal[0]);
-                cuts.extend(ranks.last().map(|_| if halfway < equal[0] { halfway } else { previous }));
+                let halfway = previous.midpoint(own);
+                cuts.extend(ranks.last().map(|_| if halfway < own { halfway } else { previous }));
                 ranks.push(rank);
             }
-            (below, previous) = (below + equal.len(), equal[0]);
+            equal.iter().for_each(|&row| by_row[row as usize] = rank);
+            below += equal.len();
+            previous = own;
         }
-        let mut ranking = Self { cuts, ranks, missing: middle(0, absent), median };
+        let mut ranking = Self { cuts, ranks, missing, median };
         if absent == 0 {
             ranking.missing = ranking.rank(median);
         }
-        (absent > 0 || ranking.ranks.len() > 1).then_some(ranking)
+        (absent > 0 || ranking.ranks.len() > 1).then_some((ranking, by_row))
     }
 
     pub fn is_sound(&self) -> bool {
@@ -67,6 +70,25 @@ impl Ranking {
         let [rank] = search([(self, value)]);
         rank
     }
+}
+
+/// The rows of the values that are not missing, by ascending value.
+///
+/// Single integers sort several times faster than pairs, so a row's number takes the place of its value's last bits.
+/// Values that differ only in those are put in order afterwards.
+fn ascending_rows(values: &[f64]) -> Vec<u32> {
+    let row_bits = values.len().next_power_of_two() as i64 - 1;
+    let ordered = |value: f64| {
+        let bits = value.to_bits() as i64;
+        bits ^ (bits >> 63 & i64::MAX)
+    };
+    let known = values.iter().zip(0..).filter(|(value, _)| !value.is_nan());
+    let mut keys = known.map(|(&value, row): (_, i64)| ordered(value) & !row_bits | row).collect_vec();
+    keys.sort_unstable();
+    for close in keys.chunk_by_mut(|a, b| a ^ b <= row_bits && a ^ b >= 0).filter(|close| close.len() > 1) {
+        close.sort_unstable_by_key(|key| ordered(values[(key & row_bits) as usize]));
+    }
+    keys.into_iter().map(|key| (key & row_bits) as u32).collect()
 }
 
 /// The rank of each of `count` pairs of a ranking and a value.
@@ -113,28 +135,34 @@ crate::stored_as!(Ranking => RankingV1<'a>, cuts, ranks, missing, median);
 
 #[cfg(test)]
 mod tests {
-    use ndarray::array;
-
     use super::*;
 
     #[test]
     fn ranks_keep_order_and_put_missing_values_first() {
-        let ranking = Ranking::fit(array![5.0, f64::NAN, 1.0, f64::INFINITY, 5.0, -1e300].view()).unwrap();
+        let (ranking, _) = Ranking::fit(&[5.0, f64::NAN, 1.0, f64::INFINITY, 5.0, -1e300]).unwrap();
         let ranks = [f64::NAN, -1e300, 1.0, 5.0, f64::INFINITY].map(|value| ranking.rank(value));
         assert!(ranks.is_sorted_by(|a, b| a < b), "{ranks:?}");
         assert_eq!((ranking.rank(2.9), ranking.rank(3.1)), (ranks[2], ranks[3]));
     }
 
     #[test]
+    fn training_rows_get_the_ranks_of_their_values_however_close_those_are() {
+        let values = [1f64.next_up(), 0.0, 1.0, f64::NAN, -0.0, (-1f64).next_down(), 1.0, -1.0];
+        let (ranking, by_row) = Ranking::fit(&values).unwrap();
+        assert_eq!(by_row, values.map(|value| ranking.rank(value)));
+        assert!([3, 5, 7, 1, 2, 0].map(|row| by_row[row]).is_sorted_by(|a, b| a < b));
+    }
+
+    #[test]
     fn a_value_missing_only_after_training_is_the_median() {
-        let ranking = Ranking::fit(array![3.0, 1.0, 2.0].view()).unwrap();
+        let (ranking, _) = Ranking::fit(&[3.0, 1.0, 2.0]).unwrap();
         assert_eq!(ranking.rank(f64::NAN), ranking.rank(2.0));
     }
 
     #[test]
     fn constant_features_have_no_ranking() {
-        assert!(Ranking::fit(array![0.0, -0.0].view()).is_none());
-        assert!(Ranking::fit(array![f64::NAN, f64::NAN].view()).is_none());
-        assert!(Ranking::fit(array![2.0, f64::NAN].view()).is_some());
+        assert!(Ranking::fit(&[0.0, -0.0]).is_none());
+        assert!(Ranking::fit(&[f64::NAN, f64::NAN]).is_none());
+        assert!(Ranking::fit(&[2.0, f64::NAN]).is_some());
     }
 }

@@ -47,12 +47,18 @@ fn read_through<R: Read>(
 
 /// Reads a text file of at most `limit` bytes: UTF-8, or what its byte-order mark says.
 pub fn read_text(path: &Path, limit: u64) -> Result<String, Error> {
-    decode(path, &read_bytes(path, limit)?)
+    decode(path, read_bytes(path, limit)?)
 }
 
 /// The text in the `bytes` of the file at `path`.
-pub(crate) fn decode(path: &Path, bytes: &[u8]) -> Result<String, Error> {
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+pub(crate) fn decode(path: &Path, bytes: Vec<u8>) -> Result<String, Error> {
+    // A table may take gigabytes, so plain UTF-8 stays where it is.
+    let bytes = match String::from_utf8(bytes) {
+        Ok(text) if !text.starts_with('\u{feff}') => return Ok(text),
+        Ok(marked) => marked.into_bytes(),
+        Err(other) => other.into_bytes(),
+    };
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
     if malformed {
         let line = text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER));
         return Err(Problem::new(path, line.map(|n| n + 1), "not UTF-8 text; save the file as UTF-8").into());

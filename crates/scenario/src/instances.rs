@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use ndarray::{Array2, Axis};
+use ndarray::{Array2, ArrayView1, Axis};
 
 use crate::names::{Interner, Order, listed};
+use crate::observations::pick_rows;
 use crate::{Error, Feature, FeatureSchema, FeatureTable, Status};
 
 /// Dense feature values and costs, one row per instance.
@@ -71,12 +72,30 @@ impl Instances {
         names.iter().filter_map(|name| own.get(name)).collect()
     }
 
+    /// Tells whether an instance with a name and features is one of these. Names such as `1` recur by chance, so most
+    /// of the features that both know must agree too, to the precision that a model keeps.
+    pub fn recogniser(&self) -> impl Fn(&str, ArrayView1<f64>) -> bool {
+        let rows: Interner = self.names.iter().collect();
+        move |name, features| {
+            rows.get(name).is_some_and(|row| {
+                let pairs = self.values.row(row).into_iter().zip(features);
+                let known = pairs.filter(|(a, b)| !a.is_nan() && !b.is_nan());
+                let votes: isize = known.map(|(&a, &b)| if a as f32 == b as f32 { 1 } else { -1 }).sum();
+                votes >= 0
+            })
+        }
+    }
+
     /// A copy of these rows.
     pub fn subset(&self, rows: &[usize]) -> Self {
+        // `select` would fill the table twice, and take as long as a fold of a simple selector.
+        let values = self.values.as_standard_layout();
+        let width = values.ncols();
+        let values = pick_rows(values.as_slice().expect("stored by row"), width, rows);
         Self {
             names: rows.iter().map(|&row| self.names[row].clone()).collect(),
             schema: self.schema.clone(),
-            values: self.values.select(Axis(0), rows),
+            values: Array2::from_shape_vec((rows.len(), width), values).expect("whole rows"),
             costs: self.costs.select(Axis(0), rows),
             presolved: self.presolved.select(Axis(0), rows),
         }

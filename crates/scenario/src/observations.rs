@@ -87,6 +87,13 @@ impl ObservedKind {
     }
 }
 
+/// These `rows` of a table that is stored row by row.
+pub(crate) fn pick_rows<T: Copy>(cells: &[T], width: usize, rows: &[usize]) -> Vec<T> {
+    let mut picked = Vec::with_capacity(rows.len() * width);
+    rows.iter().for_each(|row| picked.extend_from_slice(&cells[row * width..][..width]));
+    picked
+}
+
 impl Observations {
     /// Asks `of` for the observations of each row and algorithm, row by row.
     pub fn from_fn<I: IntoIterator<Item = Observed>>(
@@ -188,6 +195,15 @@ impl Observations {
 
     /// A copy of these rows and algorithms.
     pub fn select(&self, rows: &[usize], algorithms: &[usize]) -> Self {
+        if self.ends.is_empty() && algorithms.iter().copied().eq(0..self.algorithms) {
+            return Self {
+                rows: rows.len(),
+                algorithms: self.algorithms,
+                values: pick_rows(&self.values, self.algorithms, rows),
+                kinds: pick_rows(&self.kinds, self.algorithms, rows),
+                ends: Vec::new(),
+            };
+        }
         Self::from_fn(rows.len(), algorithms.len(), |row, column| self.of(rows[row], algorithms[column]))
     }
 

@@ -11,7 +11,7 @@ use solvefolio_scenario::{Dataset, Folds, Losses, Plan, Policy, Scores, Split};
 use crate::{Error, completed};
 
 /// Each fold under way holds its own copy of the data, so large data has fewer at once. Each then uses all threads.
-const MOST_CELLS_AT_ONCE: usize = 250_000_000;
+const MOST_CELLS_AT_ONCE: usize = 200_000_000;
 
 /// Learns a policy from a scenario.
 pub trait Selector: Send + Sync {

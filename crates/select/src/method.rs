@@ -12,6 +12,7 @@ use crate::{Error, Explanation};
 
 /// A training instance, for an online learner to start from.
 pub(crate) struct Precedent {
+    pub name: String,
     /// One value per feature of the schema; NaN where the selector has none.
     pub features: Vec<f64>,
     /// One per algorithm; none for a failure.
@@ -50,7 +51,7 @@ pub(crate) trait Method: Policy + Sized + 'static {
         0.0
     }
 
-    /// The training instances, if the selector keeps them.
+    /// Training instances, if the selector keeps any.
     fn precedents(&self) -> Option<Vec<Precedent>> {
         None
     }

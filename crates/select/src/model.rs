@@ -17,7 +17,7 @@ use crate::shape::Shape;
 use crate::stored::{ModelV1, ModelV2};
 use crate::{BuiltinSelector, Config, Error, Explanation, Selector};
 
-const ENVELOPE: Envelope = Envelope { kind: "model", signature: b"solvefolio model\n", version: 2 };
+const ENVELOPE: Envelope = Envelope { kind: "model", signature: b"solvefolio model\n", version: 3 };
 
 /// A built-in selector, trained. It holds the names of algorithms, never commands.
 pub struct Model {
@@ -119,7 +119,7 @@ impl Model {
         self.pipeline.selector.strangeness(features)
     }
 
-    /// The instances that it was trained on, and the algorithms whose runtimes they have.
+    /// A sample of the instances that it was trained on, and the algorithms whose runtimes they have.
     pub(crate) fn precedents(&self) -> Result<(Vec<Precedent>, &[usize]), Error> {
         let precedents = self.pipeline.selector.precedents();
         Ok((precedents.ok_or_else(|| self.needs_default("seed online learning"))?, &self.pipeline.kept))

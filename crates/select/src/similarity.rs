@@ -1,6 +1,6 @@
 //! Which training instances are like a new one, as judged by a forest that has learned what separates the algorithms.
 
-use ndarray::{Array1, Array2, ArrayView2, Axis, concatenate};
+use ndarray::{Array1, Array2, ArrayView2, Axis, s};
 use rayon::prelude::*;
 use solvefolio_learn::{ForestSettings, Inputs, NeighbourForest, OutOfBag, Point, Sampling, Splits};
 use solvefolio_scenario::{Dataset, Objective, Observations};
@@ -11,6 +11,11 @@ use crate::training::Training;
 
 /// Trees times instances. Small data needs the most trees, and can afford them.
 const WORK: usize = 450_000;
+
+/// A tree learns from this share of the instances, but from at most so many. Each instance is still in some trees,
+/// and the size of a model stops growing with its forest.
+const SAMPLED_SHARE: f64 = 0.8;
+const SAMPLED_ROWS: f64 = 20_000.0;
 
 /// Runtimes below this share of the cutoff count as alike.
 const INSTANT: f64 = 1e-3;
@@ -27,7 +32,7 @@ pub struct Similarity {
 
 impl Similarity {
     /// Learns [`targets`].
-    pub fn fit(training: &Training, inputs: &Inputs, targets: ArrayView2<f64>) -> (Self, OutOfBag) {
+    pub fn fit<'a>(training: &Training, inputs: &'a Inputs, targets: ArrayView2<f64>) -> (Self, OutOfBag<'a>) {
         // Random thresholds give the smooth weights that schedules need. A plain pick is closer to regression,
         // and gains from a forest that is closer to the usual one.
         let (splits, share, min_leaf) = match training.data.objective {
@@ -39,7 +44,7 @@ impl Similarity {
             feature_share: feature_share(inputs, share),
             min_leaf,
             splits,
-            sampling: Sampling::Share(0.8),
+            sampling: Sampling::Share(SAMPLED_SHARE.min(SAMPLED_ROWS / inputs.len() as f64)),
             ..Default::default()
         };
         let settings = training.config.model_settings().forest(defaults);
@@ -91,7 +96,7 @@ impl Similarity {
 }
 
 /// A small forest that is quick to fit, for judging training instances out of bag.
-pub fn quick_forest(inputs: &Inputs, targets: ArrayView2<f64>, seed: u64) -> (NeighbourForest, OutOfBag) {
+pub fn quick_forest<'a>(inputs: &'a Inputs, targets: ArrayView2<f64>, seed: u64) -> (NeighbourForest, OutOfBag<'a>) {
     let settings = ForestSettings {
         trees: 48,
         feature_share: feature_share(inputs, 0.5),
@@ -140,7 +145,7 @@ pub fn targets(data: &Dataset) -> Array2<f64> {
     let regret = &data.loss - &data.virtual_best().insert_axis(Axis(1));
     let unit = regret.sum_axis(Axis(0)).fold(f64::MAX, |least, &total| least.min(total)) / data.len() as f64;
     let closeness = regret.mapv(|regret| if regret > 0.0 { unit / (regret + unit) } else { 1.0 });
-    centred(&closeness, 1.0) * wins(&closeness)
+    centred(closeness.clone(), 1.0) * wins(closeness)
 }
 
 /// The [`targets`] of complete `runs` with a runtime `objective`: the timeouts, then the logarithms of the times.
@@ -149,23 +154,32 @@ pub fn runtime_targets(runs: &Observations, objective: Objective) -> Array2<f64>
     let log = |seconds: f64| 1.5 * libm::log(seconds / cutoff + INSTANT) / -libm::log(INSTANT);
     let at_cutoff = log(cutoff);
     let slack = 10.0 * INSTANT * cutoff;
-    let loss = runs.means(|run| run.solution().unwrap_or(objective.unsolved())) + slack;
-    let best = loss.fold_axis(Axis(1), f64::INFINITY, |best, &loss| best.min(loss)).insert_axis(Axis(1));
-    let relevance = wins(&(best / loss)).sqrt();
-    let timeouts = centred(&runs.means(|run| f64::from(run.solution().is_none())), CENTRING) * &relevance;
-    let logs = centred(&runs.means(|run| run.solution().map_or(at_cutoff, log)), CENTRING) * &relevance;
-    concatenate![Axis(1), timeouts, logs].as_standard_layout().into_owned()
+    let mut closeness = runs.means(|run| run.solution().unwrap_or(objective.unsolved())) + slack;
+    for mut losses in closeness.rows_mut() {
+        let best = losses.fold(f64::INFINITY, |best, &loss| best.min(loss));
+        losses.mapv_inplace(|loss| best / loss);
+    }
+    let relevance = wins(closeness).sqrt();
+    let (rows, algorithms) = runs.dim();
+    let mut targets = Array2::zeros((rows, 2 * algorithms));
+    let timeouts = runs.means(|run| f64::from(run.solution().is_none()));
+    targets.slice_mut(s![.., ..algorithms]).assign(&(centred(timeouts, CENTRING) * &relevance));
+    let logs = runs.means(|run| run.solution().map_or(at_cutoff, log));
+    targets.slice_mut(s![.., algorithms..]).assign(&(centred(logs, CENTRING) * &relevance));
+    targets
 }
 
-fn centred(values: &Array2<f64>, share: f64) -> Array2<f64> {
-    values - (values.sum_axis(Axis(1)) * (share / values.ncols() as f64)).insert_axis(Axis(1))
+fn centred(values: Array2<f64>, share: f64) -> Array2<f64> {
+    let taken = values.sum_axis(Axis(1)) * (share / values.ncols() as f64);
+    values - taken.insert_axis(Axis(1))
 }
 
 /// About how many instances each algorithm wins, from its `closeness` to the best, which is 1 for the best.
 /// Weighting targets by this keeps splits from being spent on algorithms that would never be chosen.
-fn wins(closeness: &Array2<f64>) -> Array1<f64> {
-    let squares = closeness.powi(2);
-    (&squares / &squares.sum_axis(Axis(1)).insert_axis(Axis(1))).sum_axis(Axis(0))
+fn wins(closeness: Array2<f64>) -> Array1<f64> {
+    let squares = closeness.mapv_into(|closeness| closeness * closeness);
+    let totals = squares.sum_axis(Axis(1)).insert_axis(Axis(1));
+    (squares / totals).sum_axis(Axis(0))
 }
 
 solvefolio_learn::stored_as!(Similarity => SimilarityV1<'a>, forest, rows, shrinkage);

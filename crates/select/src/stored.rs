@@ -12,6 +12,7 @@ use solvefolio_learn::stored::{StoredForm, as_bytes};
 use solvefolio_scenario::stored::{ObjectiveV1, SchemaV1, SlotV1};
 use solvefolio_scenario::{Objective, Schedule};
 
+/// Version 3 differs only in the part of the default selector.
 #[derive(Serialize, Deserialize)]
 pub struct ModelV2<'a> {
     /// For each algorithm, the kinds of answer that it got wrong in training.

@@ -123,6 +123,10 @@ impl Seedling<'_> {
             if let Some(parent) = parent {
                 self.grower.nodes[parent].set_left_size(index - parent - 1);
             }
+            if let [only] = self.grower.samples[start..end] {
+                self.grower.nodes.push(TreeNode::leaf(leaf(&[only], targets.of(only.row))));
+                continue;
+            }
             let (drawn, may_split) = (self.grower.samples.len(), depth < self.settings.max_depth);
             let some = (may_split && end - start > LARGE_NODE)
                 .then(|| self.grower.append_some(start, end, &mut self.rng));

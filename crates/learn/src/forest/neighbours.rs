@@ -7,7 +7,7 @@ use rand::Rng as _;
 
 use super::ForestSettings;
 use super::grow::{Targets, each_tree};
-use super::sample::{Sample, left_out};
+use super::sample::Sample;
 use super::split::GROUP;
 use super::tree::{Tree, for_each_leaf};
 use crate::stored::v1::NeighbourForestV1;
@@ -26,22 +26,27 @@ pub struct NeighbourForest {
     rows: usize,
 }
 
-/// For each training row, its leaves in the trees that did not see it.
-pub struct OutOfBag(Vec<Vec<(u32, u32)>>);
+/// Which trees did not see each training row.
+pub struct OutOfBag<'a> {
+    inputs: &'a Inputs,
+    /// For each tree, whether it was grown on each row.
+    seen: Vec<Vec<bool>>,
+}
 
 impl NeighbourForest {
     /// Groups rows with similar `targets`.
-    pub fn fit(
-        inputs: &Inputs,
+    pub fn fit<'a>(
+        inputs: &'a Inputs,
         targets: ArrayView2<f64>,
         settings: &ForestSettings,
         seed: u64,
-    ) -> (Self, OutOfBag) {
+    ) -> (Self, OutOfBag<'a>) {
         let exact = Targets::new(targets);
         let grown = each_tree(inputs, None, settings, seed, |mut seedling| {
             let signs = (exact.outputs > SKETCH).then(|| signs(exact.outputs, &mut seedling.rng));
             let sketch = signs.map(|signs| sketch(&exact, &signs, seedling.samples()));
-            let unseen = left_out(seedling.samples(), inputs.len());
+            let mut seen = vec![false; inputs.len()];
+            seedling.samples().iter().for_each(|sample| seen[sample.row as usize] = true);
             let mut members = Vec::new();
             let tree = seedling.grow(sketch.as_ref().unwrap_or(&exact), &mut |samples, _| {
                 if let [only] = samples {
@@ -52,17 +57,10 @@ impl NeighbourForest {
                 members.extend(samples.iter().map(|sample| sample.row));
                 payload as u32
             });
-            let mut leaves = Vec::with_capacity(unseen.len());
-            let note = |index: usize, leaf| leaves.push((unseen[index], leaf));
-            for_each_leaf(unseen.len(), |index| (&tree, inputs.ranks_of(unseen[index])), note);
-            ((tree, members.into()), leaves)
+            ((tree, members.into()), seen)
         });
-        let mut out_of_bag = vec![Vec::new(); inputs.len()];
-        for (tree, (_, leaves)) in grown.iter().enumerate() {
-            leaves.iter().for_each(|&(row, leaf)| out_of_bag[row].push((tree as u32, leaf)));
-        }
-        let trees = grown.into_iter().map(|(tree, _)| tree).collect();
-        (Self { trees, rows: inputs.len() }, OutOfBag(out_of_bag))
+        let (trees, seen) = grown.into_iter().unzip();
+        (Self { trees, rows: inputs.len() }, OutOfBag { inputs, seen })
     }
 
     /// How many rows it was fitted on.
@@ -72,15 +70,20 @@ impl NeighbourForest {
 
     /// The rows that share leaves with `point`, in ascending order, with weights that sum to 1.
     pub fn neighbours(&self, point: &Point) -> Vec<(u32, f32)> {
-        let mut leaves = Vec::with_capacity(self.trees.len());
-        let pair = |tree: usize| (&self.trees[tree].0, &point.ranks[..]);
-        for_each_leaf(self.trees.len(), pair, |tree, leaf| leaves.push((tree as u32, leaf)));
-        self.weigh(&leaves)
+        self.neighbours_in(&Vec::from_iter(0..self.trees.len()), &point.ranks)
     }
 
     /// The neighbours of a training row as if it were new. It has none if every tree saw it.
     pub fn neighbours_out_of_bag(&self, out_of_bag: &OutOfBag, row: usize) -> Vec<(u32, f32)> {
-        self.weigh(&out_of_bag.0[row])
+        let trees = (0..self.trees.len()).filter(|&tree| !out_of_bag.seen[tree][row]);
+        self.neighbours_in(&Vec::from_iter(trees), out_of_bag.inputs.ranks_of(row))
+    }
+
+    fn neighbours_in(&self, trees: &[usize], ranks: &[u16]) -> Vec<(u32, f32)> {
+        let mut leaves = Vec::with_capacity(trees.len());
+        let pair = |index: usize| (&self.trees[trees[index]].0, ranks);
+        for_each_leaf(trees.len(), pair, |index, leaf| leaves.push((trees[index] as u32, leaf)));
+        self.weigh(&leaves)
     }
 
     fn weigh(&self, leaves: &[(u32, u32)]) -> Vec<(u32, f32)> {

@@ -24,8 +24,15 @@ pub enum Kind {
 
 /// The lines that hold anything, trimmed, with their numbers.
 pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let bytes = text.as_bytes();
+    let mut start = 0;
+    let line_up_to = move |end: usize| {
+        let line = &text[std::mem::replace(&mut start, end + 1)..end];
+        let is_inside_break = line.is_empty() && bytes[..end].ends_with(b"\r") && bytes.get(end) == Some(&b'\n');
+        (!is_inside_break).then(|| line.trim())
+    };
     (1..)
-        .zip(text.lines().flat_map(|line| line.split('\r')).map(str::trim))
+        .zip(memchr::memchr2_iter(b'\n', b'\r', bytes).chain([text.len()]).filter_map(line_up_to))
         .filter(|(_, line)| !line.is_empty() && !line.starts_with('%'))
 }
 
@@ -70,6 +77,10 @@ fn attribute(line: usize, declaration: &str) -> Result<Attribute, String> {
 /// Replaces the content of `out` with the comma-separated values of `line`.
 pub fn cells<'a>(mut line: &'a str, out: &mut Vec<Cow<'a, str>>) -> Result<(), String> {
     out.clear();
+    if line.len() < MOST_LEVELS && memchr::memchr2(b'\'', b'"', line.as_bytes()).is_none() {
+        split_at_commas(line, out);
+        return Ok(());
+    }
     loop {
         let (cell, rest) = token(line, |byte| byte == b',')?;
         let rest = rest.trim_ascii_start();
@@ -85,6 +96,25 @@ pub fn cells<'a>(mut line: &'a str, out: &mut Vec<Cow<'a, str>>) -> Result<(), S
             None => return Ok(()),
         }
     }
+}
+
+/// Most cells are too short for a search of their own to pay, so the commas of a whole block are found at once.
+fn split_at_commas<'a>(line: &'a str, out: &mut Vec<Cow<'a, str>>) {
+    const BLOCK: usize = u32::BITS as usize;
+    let (blocks, rest) = line.as_bytes().as_chunks::<BLOCK>();
+    let mut last = [0; BLOCK];
+    last[..rest.len()].copy_from_slice(rest);
+    let mut start = 0;
+    for (index, block) in blocks.iter().chain([&last]).enumerate() {
+        let mut commas = (0..BLOCK).fold(0, |commas, at| commas | u32::from(block[at] == b',') << at);
+        while commas != 0 {
+            let end = index * BLOCK + commas.trailing_zeros() as usize;
+            out.push(line[start..end].trim_ascii().into());
+            start = end + 1;
+            commas &= commas - 1;
+        }
+    }
+    out.push(line[start..].trim_ascii().into());
 }
 
 /// Splits off a quoted value, or a bare one that stops before the first byte that `ends` it.
@@ -117,11 +147,13 @@ fn token(text: &str, ends: impl Fn(u8) -> bool) -> Result<(Cow<'_, str>, &str), 
 }
 
 /// Whether a cell stands for no value.
+#[inline]
 pub fn is_missing(cell: &str) -> bool {
     matches!(cell, "?" | "" | "NA")
 }
 
 /// A cell's number: NaN if it is missing, none if it is other text.
+#[inline]
 pub fn number(cell: &str) -> Option<f64> {
     if is_missing(cell) { Some(f64::NAN) } else { cell.parse().ok() }
 }
@@ -152,6 +184,21 @@ mod tests {
         assert_eq!(cells, ["a b", "c, #d", "e'f", "it's", "it's", "o'clock", "?"]);
         assert!(split("'open,1").unwrap_err().contains("not closed"));
         assert!(split("'a'b,1").unwrap_err().contains("comma"));
+    }
+
+    #[test]
+    fn bare_values_split_alike_with_and_without_a_quoted_one() {
+        for length in 0..70 {
+            let line = format!("{},, é ,{}", "a".repeat(length), "1,".repeat(length));
+            let quoted = format!("'first',{line}");
+            assert_eq!(split(&line).unwrap(), split(&quoted).unwrap()[1..]);
+        }
+    }
+
+    #[test]
+    fn each_kind_of_line_break_counts_once() {
+        let found = Vec::from_iter(lines("a\r\nb\rc\n\r\n% d\n e"));
+        assert_eq!(found, [(1, "a"), (2, "b"), (3, "c"), (6, "e")]);
     }
 
     #[test]

@@ -134,6 +134,7 @@ impl ArffTable {
 }
 
 impl ArffRow<'_> {
+    #[inline]
     pub fn text(&self, column: usize) -> &str {
         &self.cells[column]
     }
@@ -144,11 +145,13 @@ impl ArffRow<'_> {
     }
 
     /// A number, or NaN if it is missing.
+    #[inline]
     pub fn number(&self, column: usize) -> Result<f64, String> {
         arff::number(self.text(column)).ok_or_else(|| self.complaint(column, "a number"))
     }
 
     /// A length of time, or NaN if it is missing.
+    #[inline]
     pub fn seconds(&self, column: usize) -> Result<f64, String> {
         let seconds = self.number(column)?;
         if seconds < 0.0 { Err(self.complaint(column, "a time of zero or more")) } else { Ok(seconds) }
@@ -156,8 +159,10 @@ impl ArffRow<'_> {
 
     /// A repetition or fold, which some writers spell `1.0`.
     pub fn count(&self, column: usize) -> Result<u32, String> {
-        let whole = arff::number(self.text(column)).filter(|&number| f64::from(number as u32) == number);
-        whole.map(|number| number as u32).ok_or_else(|| self.complaint(column, "a whole number"))
+        let text = self.text(column);
+        let as_float = || arff::number(text).filter(|&number| f64::from(number as u32) == number);
+        let whole = text.parse().ok().or_else(|| as_float().map(|number| number as u32));
+        whole.ok_or_else(|| self.complaint(column, "a whole number"))
     }
 
     /// One of ASlib's statuses.

@@ -1,6 +1,7 @@
 //! Reading `algorithm_runs.arff`, and the true rows behind its stand-ins.
 
 use itertools::Itertools;
+use smallvec::SmallVec;
 
 use super::folder::{Folder, MOST_BAD_ROWS};
 use super::incomplete;
@@ -19,7 +20,7 @@ pub struct Runs {
 /// The rows of one file.
 struct Rows {
     records: Vec<RunRecord>,
-    lines: Vec<usize>,
+    lines: Vec<u32>,
     /// Whether every row could be read.
     whole: bool,
 }
@@ -52,8 +53,8 @@ pub fn read(folder: &mut Folder, measures: &[Measure], may_lack_rows: bool) -> O
         let true_rows = read_rows(folder, incomplete::FILE, measures, &mut runs)?;
         if let Err(stray) = incomplete::restore(&mut runs.records, true_rows.records) {
             let cause =
-                format!("{FILE} has no stand-in for this run; if it has the real one now, remove this row");
-            folder.error(incomplete::FILE, true_rows.lines[stray], cause);
+                format!("{FILE} has no placeholder row for this run; if it has the real one now, remove this row");
+            folder.error(incomplete::FILE, true_rows.lines[stray] as usize, cause);
         }
     }
     Some(runs)
@@ -76,22 +77,23 @@ fn read_rows(folder: &mut Folder, file: &str, measures: &[Measure], names: &mut 
     let mut records = Vec::new();
     let mut lines = Vec::new();
     let whole = folder.read_rows(&table, |row| {
-        let value = |(measure, &column): (&Measure, _)| {
-            if measure.runtime { row.seconds(column) } else { row.number(column) }
-        };
+        let mut values = SmallVec::new();
+        for (measure, &column) in measures.iter().zip(&columns) {
+            values.push(if measure.runtime { row.seconds(column) } else { row.number(column) }?);
+        }
         records.push(RunRecord {
             instance: names.instances.intern(row.text(instance)),
             algorithm: names.algorithms.intern(row.text(algorithm)),
             repetition: row.count(repetition)?,
-            values: measures.iter().zip(&columns).map(value).try_collect()?,
+            values,
             status: row.status(status)?,
         });
-        lines.push(row.line);
+        lines.push(row.line as u32);
         Ok(())
     });
     for (first, again) in RunRecord::repeats(&records).into_iter().take(MOST_BAD_ROWS) {
         let message = format!("the same instance, algorithm and repetition as on line {}", lines[first]);
-        folder.error(file, lines[again], message);
+        folder.error(file, lines[again] as usize, message);
     }
     Some(Rows { records, lines, whole })
 }
@@ -100,7 +102,7 @@ fn read_rows(folder: &mut Folder, file: &str, measures: &[Measure], names: &mut 
 fn warn(folder: &mut Folder, rows: &Rows, oddity: &str, odd: fn(&RunRecord) -> bool) {
     if let Some(first) = rows.records.iter().position(odd) {
         let count = rows.records.iter().filter(|run| odd(run)).count();
-        folder.warn(FILE, rows.lines[first], format!("{count} of {} runs {oddity}", rows.records.len()));
+        folder.warn(FILE, rows.lines[first] as usize, format!("{count} of {} runs {oddity}", rows.records.len()));
     }
 }
 

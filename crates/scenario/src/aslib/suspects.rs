@@ -68,7 +68,7 @@ fn copied_instances(data: &Dataset) -> Option<String> {
     let first = copies.first()?.iter().map(|&row| &data.instances.names[row]).collect_vec();
     let consequence = match data.given_folds.first() {
         Some(folds) if copies.iter().any(|rows| !rows.iter().map(|&row| folds[row]).all_equal()) => {
-            "the given folds split some, which flatters every selector; --folds 10 draws folds that do not"
+            "the given folds split some, which leaks test instances into training; --folds 10 draws folds that do not"
         }
         _ => "they share a fold",
     };

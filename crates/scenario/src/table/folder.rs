@@ -239,7 +239,8 @@ fn write_features(
 ) -> Result<(), Error> {
     let write = |file: &str, columns: &[&str], cells: &dyn Fn(&FeatureRecord) -> Vec<String>| {
         let row = |record: &FeatureRecord| {
-            [vec![names[record.subject].clone(), record.repetition.to_string()], cells(record)].concat()
+            let keys = [names[record.subject].clone(), record.repetition.to_string()];
+            keys.into_iter().chain(cells(record)).collect()
         };
         write_table(&folder.join(file), [&[key, "repetition"], columns].concat(), records.iter().map(row))
     };
@@ -267,9 +268,12 @@ fn number(value: f64) -> String {
 }
 
 fn guarded(cell: String) -> String {
+    if cell.starts_with(['-', '+']) && cell.parse::<f64>().is_ok() {
+        return cell;
+    }
     match as_text(&cell) {
-        Cow::Owned(text) if cell.parse::<f64>().is_err() => text,
-        _ => cell,
+        Cow::Owned(text) => text,
+        Cow::Borrowed(_) => cell,
     }
 }
 

@@ -84,7 +84,7 @@ fn read_text(path: &Path) -> Result<String, Error> {
     }
     match FOREIGN.iter().find(|(signature, _)| bytes.starts_with(signature)) {
         Some((_, format)) => Err(not_read(path, format)),
-        None => files::decode(path, &bytes),
+        None => files::decode(path, bytes),
     }
 }
 

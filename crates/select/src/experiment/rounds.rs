@@ -165,6 +165,7 @@ impl Experiment {
 
     /// The same splits, with only these ascending `rows` scored, and no entrant.
     pub fn scoring_only(&self, rows: &[usize]) -> Self {
+        let is_all = rows.len() == self.data.len();
         let mut rounds = self.rounds.clone();
         for round in &mut rounds {
             round.folds = rows.iter().map(|&row| round.folds[row]).collect();
@@ -173,7 +174,7 @@ impl Experiment {
             }
         }
         Self {
-            data: Arc::new(self.data.subset(rows)),
+            data: if is_all { self.data.clone() } else { Arc::new(self.data.subset(rows)) },
             training: self.training.clone(),
             differences: self.differences.clone(),
             families: rows.iter().filter_map(|&row| self.families.get(row).cloned()).collect(),

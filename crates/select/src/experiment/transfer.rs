@@ -81,19 +81,10 @@ impl Transfer {
         Ok(())
     }
 
-    /// Names such as `1` recur by chance, so most of the features that both know must agree too.
     fn leave_out_test_instances(&mut self) -> Result<(), Error> {
         let training = &self.training.instances;
-        let test = &self.test.instances;
-        let test_rows: Interner = test.names.iter().collect();
-        let is_tested = |&row: &usize| {
-            test_rows.get(&training.names[row]).is_some_and(|test_row| {
-                let pairs = training.values.row(row).into_iter().zip(test.values.row(test_row));
-                let known = pairs.filter(|(a, b)| !a.is_nan() && !b.is_nan());
-                let votes: isize = known.map(|(a, b)| if a == b { 1 } else { -1 }).sum();
-                votes >= 0
-            })
-        };
+        let is_in_test = self.test.instances.recogniser();
+        let is_tested = |&row: &usize| is_in_test(&training.names[row], training.values.row(row));
         let (tested, others): (Vec<_>, Vec<_>) = (0..training.len()).partition(is_tested);
         if others.is_empty() {
             return Err(Error::Unusable(format!(

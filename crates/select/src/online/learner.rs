@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
+use ndarray::ArrayView1;
 use solvefolio_learn::derive_seed;
 use solvefolio_scenario::{Distrust, FeatureSchema, Objective};
 
@@ -69,11 +70,22 @@ impl Online {
 
     /// A learner that starts from the runs that `model` was trained on.
     pub fn from_model(model: &Model, settings: OnlineSettings, seed: u64) -> Result<Self, Error> {
+        Self::from_model_without(model, |_, _| false, settings, seed)
+    }
+
+    /// The same, without the training instances that `is_ahead` recognises by their name and features. A replay must
+    /// not know the runs of the instances that it is yet to be scored on.
+    pub fn from_model_without(
+        model: &Model,
+        is_ahead: impl Fn(&str, ArrayView1<f64>) -> bool,
+        settings: OnlineSettings,
+        seed: u64,
+    ) -> Result<Self, Error> {
         let mut online =
             Self::new(model.algorithms.clone(), model.schema.clone(), model.objective, settings, seed)?;
         let (precedents, kept) = model.precedents()?;
         let cutoff = online.cutoff();
-        for precedent in precedents {
+        for precedent in precedents.into_iter().filter(|own| !is_ahead(&own.name, own.features[..].into())) {
             let attempts = kept.iter().zip(precedent.runtimes).map(|(&algorithm, runtime)| Attempt {
                 algorithm,
                 seconds: runtime.unwrap_or(cutoff).max(0.0),
@@ -118,6 +130,11 @@ impl Online {
     /// How many instances it has learned from, not counting those of a model.
     pub fn instances_seen(&self) -> usize {
         self.history.len() - self.inherited
+    }
+
+    /// How many of a model's training instances it started from.
+    pub fn instances_inherited(&self) -> usize {
+        self.inherited
     }
 
     /// How many instances `algorithm` has solved, those of a model included.

@@ -13,7 +13,7 @@ use solvefolio_scenario::{Dataset, Decision, Observation, Schedule};
 
 pub use self::belief::Belief;
 pub use self::featureless::Featureless;
-pub use self::runtimes::{Runtimes, Weighted, most_draws, thin, uniform};
+pub use self::runtimes::{Runtimes, Weighted, cells, most_draws, thin, uniform};
 pub use self::search::SHARES;
 
 /// The blur of runtimes that stand for those of a similar instance.

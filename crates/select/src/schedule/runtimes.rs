@@ -4,7 +4,7 @@
 //! budget b with chance 1 / (1 + (b/r)^shape). That takes one division, where a log-normal takes an integral.
 
 use itertools::iproduct;
-use solvefolio_scenario::{Dataset, Objective};
+use solvefolio_scenario::{Dataset, Objective, Observed};
 
 use crate::shape::Shape;
 use crate::stored::{RuntimesV1, StretchV1};
@@ -49,6 +49,9 @@ impl Runtimes {
     /// Those of complete `data`, with a draw for each repetition. A quality measure has none.
     pub fn of(data: &Dataset, blur: f64) -> Self {
         let instances = data.objective.cutoff().map_or(0, |_| data.len());
+        if instances > 0 && data.coverage().unknown == 0 && data.runs().most_repetitions() == 1 {
+            return Self::new(data.runs().iter().map(Observed::solution), data.algorithms.len(), data.objective, blur);
+        }
         let cells = iproduct!(0..instances, positions(data), 0..data.algorithms.len());
         let runtimes =
             cells.map(|(row, position, algorithm)| data.runs().at(row, algorithm, position).solution());
@@ -64,15 +67,9 @@ impl Runtimes {
     ) -> Self {
         let cutoff = objective.cutoff().unwrap_or(1.0);
         let shape = std::f64::consts::PI / 3f64.sqrt() / blur;
-
-        let of_time = |time: f64| [time as f32, libm::powf(time as f32, -shape as f32)];
-        let timeout = of_time(CENSORED);
-        let cell = |runtime: Option<f64>| {
-            runtime.map_or(timeout, |seconds| of_time((seconds / cutoff).max(SHORTEST)))
-        };
         let penalty = objective.unsolved() / cutoff;
         Self {
-            cells: runtimes.into_iter().map(cell).collect(),
+            cells: cells(runtimes, cutoff, shape),
             algorithms,
             shape,
             cutoff,
@@ -124,6 +121,14 @@ impl Runtimes {
     pub fn prior(&self) -> Weighted {
         uniform(self.rows(), PRIOR_ROWS)
     }
+}
+
+/// What [`Runtimes`] holds for each of `runtimes`.
+pub fn cells(runtimes: impl IntoIterator<Item = Option<f64>>, cutoff: f64, shape: f64) -> Vec<[f32; 2]> {
+    let of_time = |time: f64| [time as f32, libm::powf(time as f32, -shape as f32)];
+    let timeout = of_time(CENSORED);
+    let cell = |runtime: Option<f64>| runtime.map_or(timeout, |seconds| of_time((seconds / cutoff).max(SHORTEST)));
+    runtimes.into_iter().map(cell).collect()
 }
 
 /// The most draws of each run that are kept for `data`: fewer for a large table, in which neighbours make up for them.

@@ -7,13 +7,17 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use solvefolio_learn::stored::StoredForm;
 use solvefolio_learn::stored::v1::{EncoderV1, PredictorV1};
-use solvefolio_learn::{Encoder, Inputs, Point, Predictor, Task, TaskKind};
+use solvefolio_learn::{Encoder, Inputs, ModelKind, Point, Predictor, Task, TaskKind};
 
 use crate::about::nothing;
 use crate::pick::Scorer;
 use crate::shape::Shape;
 use crate::training::Training;
 use crate::{About, Error, targets};
+
+/// A forest learns runtimes to within about 6%, which is less than they vary from run to run. A fully grown tree would
+/// otherwise spend most of its nodes on telling apart times that are the same for any purpose.
+const LOG_STEP: f64 = 0.125;
 
 pub enum Regression {
     PerAlgorithm(Vec<Predictor>),
@@ -36,10 +40,12 @@ impl Scorer for Regression {
     type Stored<'a> = RegressionV1<'a>;
 
     fn fit(training: &Training, inputs: &Inputs) -> Result<Self, Error> {
-        let (logs, settings) = (
-            targets::log_scaled(training.data, &targets::losses(training, inputs)),
-            training.config.model_settings(),
-        );
+        let mut logs = targets::log_scaled(training.data, &targets::losses(training, inputs));
+        let settings = training.config.model_settings();
+        let is_forest = training.learner.is_none() && settings.kind == ModelKind::Forest;
+        if is_forest && training.data.objective.cutoff().is_some() {
+            logs.mapv_inplace(|log| (log / LOG_STEP).round() * LOG_STEP);
+        }
         let fit = |inputs: &Inputs, targets: ArrayView2<f64>, index| {
             training.fit_model(
                 &settings,

@@ -1,5 +1,6 @@
 //! The folds on which the tuner races selectors.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
@@ -12,13 +13,16 @@ use solvefolio_learn::search::{Configuration, Measurement, Target};
 use solvefolio_scenario::{Dataset, Folds, Split};
 
 use super::design::Design;
-use crate::{Error, Selector};
+use crate::{Error, Selector, completed};
 
 const FOLDS: usize = 5;
 
 /// A search's target whose instances are folds.
 pub struct InnerFolds<'a> {
     data: &'a Dataset,
+    /// What plans are scored on. Were unknown and capped runs taken as timeouts, the search would favour
+    /// whichever algorithms have most runs.
+    likely: Cow<'a, Dataset>,
     design: &'a Design,
     splits: Vec<Split>,
     seed: u64,
@@ -56,7 +60,7 @@ fn standard_error(values: &Array1<f64>, groups: &[String]) -> f64 {
 impl<'a> InnerFolds<'a> {
     pub fn new(data: &'a Dataset, design: &'a Design, seed: u64) -> Result<Self, Error> {
         let splits = folds(data, seed)?.splits();
-        Ok(Self { data, design, splits, seed, state: Mutex::default() })
+        Ok(Self { data, likely: completed(data, seed)?, design, splits, seed, state: Mutex::default() })
     }
 
     fn state(&self) -> MutexGuard<'_, Fits> {
@@ -70,7 +74,7 @@ impl<'a> InnerFolds<'a> {
         let config = self.design.config(configuration)?;
         let policy = config.fit(&data.subset(train), derive_seed(self.seed, fold))?;
         let plan = |row: usize| data.instances.plan(row, &*policy, data.resources(config.cores()));
-        Ok(test.par_iter().map(|&row| data.play(row, &plan(row))).collect())
+        Ok(test.par_iter().map(|&row| self.likely.play(row, &plan(row))).collect())
     }
 
     /// How much lower the mean loss of `configuration` is than the start's, as such and in standard errors.

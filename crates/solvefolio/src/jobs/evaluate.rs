@@ -36,7 +36,7 @@ pub struct EvaluateOptions {
     /// Write the first seed's plans to this file: CSV, or JSON schedules if it ends in .json
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
     pub plans: Option<PathBuf>,
-    /// Tune with this many trials inside each training fold, for an honest score of tuning
+    /// Tune with this many trials inside each training fold, which is nested cross-validation
     #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
     pub tune: Option<usize>,
     /// Also learn from an eighth, a quarter and half of the instances, to see whether more would help

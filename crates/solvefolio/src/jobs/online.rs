@@ -29,7 +29,7 @@ pub struct OnlineOptions {
     /// Forget faster: an outcome counts half after this many instances
     #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
     pub half_life: Option<f64>,
-    /// Start from this default model, trained on other instances
+    /// Start from this default model's training instances, but for those that are in the stream
     #[cfg_attr(feature = "cli", arg(long, value_name = "MODEL"))]
     pub model: Option<PathBuf>,
     /// Take the instances in the order of the runs file, not in a seeded one
@@ -153,5 +153,12 @@ fn learner(options: &OnlineOptions, data: &mut Dataset, monitor: &dyn Monitor) -
     }
     monitor.stage("starting", None);
     data.instances = model.conform(&data.instances)?;
-    Ok(Online::from_model(&model, settings, options.seed)?)
+    let learner = Online::from_model_without(&model, data.instances.recogniser(), settings, options.seed)?;
+    if learner.instances_inherited() == 0 {
+        return Err(JobError::Options(format!(
+            "every instance that {} was trained on is in the stream, so it knows the answers; train it on others",
+            path.display()
+        )));
+    }
+    Ok(learner)
 }

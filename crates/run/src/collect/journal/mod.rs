@@ -10,6 +10,7 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -22,6 +23,9 @@ pub use v2::StoredRun;
 
 /// A longer line is damaged. The longest honest one holds what a feature command printed.
 const LINE_BYTES: u64 = 64 << 20;
+
+/// Waiting for the disk after each of many short runs would take longer than making them again after a power cut.
+const SYNC_INTERVAL: Duration = Duration::from_millis(50);
 
 /// What a journal's lines hold. Each is a JSON object with a `version`.
 pub trait JournalLine: Sized {
@@ -64,6 +68,8 @@ pub struct Journal {
     /// Our own file, which appears with the first line.
     path: PathBuf,
     file: Mutex<Option<File>>,
+    /// When the file was last sent to the disk.
+    synced: Mutex<Option<Instant>>,
     _lock: Option<File>,
 }
 
@@ -75,15 +81,17 @@ impl Journal {
         let lock = File::create(folder.join("lock")).map_err(Error::io(folder))?;
         // Some cluster file systems have no locks. That is no reason to refuse.
         if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            return Err(Problem::new(folder, None, "another `collect` or `configure` is at work here").into());
+            return Err(Problem::new(folder, None, "another `collect` or `configure` is using this folder").into());
         }
-        Ok(Self { _lock: Some(lock), ..Self::of_task(folder, next_batch(folder)?, 0) })
+        let mut journal = Self::of_task(folder, next_batch(folder)?, 0);
+        journal._lock = Some(lock);
+        Ok(journal)
     }
 
     /// For one `task` of a `batch` that the journal's holder has handed out.
     pub(super) fn of_task(folder: &Path, batch: u32, task: usize) -> Self {
         let path = folder.join(format!("{batch:04}-{task}.jsonl"));
-        Self { folder: folder.into(), path, file: Mutex::default(), _lock: None }
+        Self { folder: folder.into(), path, file: Mutex::default(), synced: Mutex::default(), _lock: None }
     }
 
     /// All lines, the oldest first.
@@ -91,7 +99,7 @@ impl Journal {
         read_from(&self.folder, 0)
     }
 
-    /// Returns once the line is on the disk.
+    /// Returns once the line would survive a kill. Unless another has just been, it is also on the disk by then.
     pub fn append(&self, line: &impl Serialize) -> Result<(), Error> {
         // A solver whose input was just cleaned away has not crashed.
         crate::cleanup::halt_if_interrupted();
@@ -107,7 +115,21 @@ impl Journal {
         file.write_all(&line)?;
         let unsynced = slot.insert(file).try_clone()?;
         drop(slot);
+        let mut synced = self.synced.lock().unwrap_or_else(PoisonError::into_inner);
+        if synced.is_some_and(|synced| synced.elapsed() < SYNC_INTERVAL) {
+            return Ok(());
+        }
+        *synced = Some(Instant::now());
+        drop(synced);
         unsynced.sync_data()
+    }
+}
+
+impl Drop for Journal {
+    fn drop(&mut self) {
+        if let Ok(Some(file)) = self.file.get_mut() {
+            let _ = file.sync_data();
+        }
     }
 }
 

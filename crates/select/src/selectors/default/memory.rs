@@ -1,14 +1,10 @@
 //! The training instances that the default selector keeps, and what they say of a new one.
 
-use std::ops::RangeInclusive;
-use std::sync::OnceLock;
-
 use itertools::Itertools;
 use ndarray::Array2;
-use solvefolio_learn::stored::StoredForm;
 use solvefolio_scenario::{Dataset, Objective};
 
-use super::stored::MemoryV1;
+use crate::schedule::uniform;
 use crate::shape::Shape;
 use crate::{Forecast, Neighbour, targets};
 
@@ -18,26 +14,48 @@ const MARGIN: f32 = 0.1;
 /// An instance is unfamiliar if at least this share of its features is strange.
 const STRANGE_SHARE: f64 = 0.1;
 
+/// The features of so many instances are kept, which is as many as an online learner uses.
+const SAMPLED_ROWS: usize = 4000;
+
 pub struct TrainingMemory {
-    instances: Vec<String>,
-    algorithms: Vec<String>,
+    pub instances: Vec<String>,
+    pub algorithms: Vec<String>,
     pub objective: Objective,
     pub loss: Array2<f64>,
-    /// The features in use, each with its values.
-    features: Vec<(usize, Vec<f32>)>,
+    /// The features in use, each with its values on equally many evenly spaced instances.
+    pub features: Vec<(usize, Vec<f32>)>,
     /// The numbers of features and steps in the schema.
-    widths: (usize, usize),
-    /// For each of `features`, the values that are not strange. Found when an instance is first explained.
-    usual: OnceLock<Vec<RangeInclusive<f32>>>,
+    pub widths: (usize, usize),
+    /// For each of `features`, its least and its greatest value on any instance.
+    pub ranges: Vec<[f32; 2]>,
+    /// Whether each instance has a value of some feature in use.
+    pub all_have_features: bool,
+}
+
+/// The range of no value.
+pub const EMPTY_RANGE: [f32; 2] = [f32::MAX, f32::MIN];
+
+/// `range` with `value`, unless that is missing.
+pub fn widened([low, high]: [f32; 2], value: f32) -> [f32; 2] {
+    [if value < low { value } else { low }, if value > high { value } else { high }]
 }
 
 impl TrainingMemory {
     pub fn new(data: &Dataset, steps: &[usize]) -> Self {
         let instances = &data.instances;
         let used = instances.schema.provided_by(steps);
-        let mut features =
-            used.into_iter().map(|feature| (feature, Vec::with_capacity(data.len()))).collect_vec();
+        let mut ranges = vec![EMPTY_RANGE; used.len()];
+        let mut all_have_features = true;
         for values in instances.values.rows() {
+            all_have_features &= used.iter().any(|&feature| !values[feature].is_nan());
+            for (range, &feature) in ranges.iter_mut().zip(&used) {
+                *range = widened(*range, values[feature] as f32);
+            }
+        }
+        let sample = uniform(data.len(), SAMPLED_ROWS);
+        let mut features = used.into_iter().map(|feature| (feature, Vec::with_capacity(sample.len()))).collect_vec();
+        for (row, _) in sample {
+            let values = instances.values.row(row as usize);
             features.iter_mut().for_each(|(feature, column)| column.push(values[*feature] as f32));
         }
         Self {
@@ -47,7 +65,8 @@ impl TrainingMemory {
             loss: data.loss.clone(),
             features,
             widths: (instances.values.ncols(), instances.costs.ncols()),
-            usual: OnceLock::new(),
+            ranges,
+            all_have_features,
         }
     }
 
@@ -57,7 +76,8 @@ impl TrainingMemory {
             && self.objective == shape.objective
             && self.widths == (shape.schema.features.len(), shape.schema.steps.len())
             && shape.has_features(self.features.iter().map(|(feature, _)| *feature))
-            && self.features.iter().all(|(_, values)| values.len() == self.instances.len())
+            && self.features.iter().map(|(_, values)| values.len()).all_equal()
+            && self.ranges.len() == self.features.len()
     }
 
     /// The algorithms by their mean loss on `rows`.
@@ -98,52 +118,25 @@ impl TrainingMemory {
 
     /// The share of `features` that lie far outside those of training; 1 if all are missing where training had some.
     pub fn strangeness(&self, features: &[f64]) -> f64 {
-        let usual = |(_, values): &(usize, Vec<f32>)| {
-            let (low, high) =
-                values.iter().fold((f32::MAX, f32::MIN), |(low, high), &v| (low.min(v), high.max(v)));
-            let margin = MARGIN * (high - low);
-            low - margin..=high + margin
-        };
         let values = self.features.iter().map(|(feature, _)| features[*feature] as f32);
-        let usual = self.usual.get_or_init(|| self.features.iter().map(usual).collect());
-        let known = values.zip(usual).filter(|(value, _)| !value.is_nan()).collect_vec();
+        let known = values.zip(&self.ranges).filter(|(value, _)| !value.is_nan()).collect_vec();
         if known.is_empty() {
-            let has_some = |row: usize| self.features.iter().any(|(_, values)| !values[row].is_nan());
-            return f64::from((0..self.instances.len()).all(has_some));
+            return f64::from(self.all_have_features);
         }
-        let strange = known.iter().filter(|(value, usual)| !usual.contains(value));
+        let strange = known.iter().filter(|(value, [low, high])| {
+            let margin = MARGIN * (high - low);
+            !(low - margin..=high + margin).contains(value)
+        });
         strange.count() as f64 / known.len() as f64
     }
 
-    /// A training instance's features in the columns of the schema, NaN where they are not in use.
-    pub fn features_of(&self, row: usize) -> Vec<f64> {
-        let mut features = vec![f64::NAN; self.widths.0];
-        self.features.iter().for_each(|(feature, values)| features[*feature] = values[row].into());
-        features
-    }
-}
-
-impl<'a> StoredForm<'a, TrainingMemory> for MemoryV1<'a> {
-    fn of(memory: &'a TrainingMemory) -> Self {
-        Self {
-            instances: StoredForm::of(&memory.instances),
-            algorithms: StoredForm::of(&memory.algorithms),
-            objective: memory.objective.into(),
-            loss: StoredForm::of(&memory.loss),
-            features: StoredForm::of(&memory.features),
-            widths: memory.widths,
-        }
-    }
-
-    fn restore(self) -> TrainingMemory {
-        TrainingMemory {
-            instances: self.instances.restore(),
-            algorithms: self.algorithms.restore(),
-            objective: self.objective.into(),
-            loss: self.loss.restore(),
-            features: self.features.restore(),
-            widths: self.widths,
-            usual: OnceLock::new(),
-        }
+    /// The rows whose features were kept, each with those in the columns of the schema; NaN where they are not in use.
+    pub fn sample(&self) -> impl Iterator<Item = (usize, Vec<f64>)> {
+        let kept = self.features.first().map_or(SAMPLED_ROWS, |(_, values)| values.len());
+        uniform(self.instances.len(), kept).into_iter().enumerate().map(|(index, (row, _))| {
+            let mut features = vec![f64::NAN; self.widths.0];
+            self.features.iter().for_each(|(feature, values)| features[*feature] = values[index].into());
+            (row as usize, features)
+        })
     }
 }

@@ -8,12 +8,14 @@ mod stored;
 use itertools::Itertools;
 use rayon::prelude::*;
 use solvefolio_learn::OutOfBag;
+use solvefolio_learn::stored::StoredForm;
+use solvefolio_scenario::stored::Sealed;
 use solvefolio_scenario::{Dataset, Decision, Observation, Plan, Played, Policy, Schedule, Step};
 
 pub use self::ablation::{Ablated, Part};
 use self::memory::TrainingMemory;
 use self::steps::StepChoice;
-use self::stored::{AdaptiveV1, LevelV1};
+use self::stored::{AdaptiveV1, AdaptiveV3};
 use crate::about::nothing;
 use crate::method::{Method, Precedent};
 use crate::schedule::{
@@ -60,10 +62,17 @@ impl Method for Adaptive {
         lacks: nothing,
     };
 
-    type Stored<'a> = AdaptiveV1<'a>;
+    type Stored<'a> = AdaptiveV3<'a>;
 
     fn fit(training: &Training) -> Result<Self, Error> {
         Self::fit_without(training, None)
+    }
+
+    fn restore(content: Sealed) -> Result<Self, Error> {
+        Ok(match content.version {
+            1 | 2 => content.decode::<AdaptiveV1>()?.migrate(),
+            _ => content.decode::<AdaptiveV3>()?.restore(),
+        })
     }
 
     fn fits(&self, shape: Shape) -> bool {
@@ -112,14 +121,14 @@ impl Method for Adaptive {
     }
 
     fn precedents(&self) -> Option<Vec<Precedent>> {
-        let (instances, algorithms) = self.memory.loss.dim();
-        let precedent = |instance: usize| {
+        let algorithms = self.memory.loss.ncols();
+        let precedent = |(instance, features): (usize, Vec<f64>)| {
             // One draw stands for an instance that has several, in turn.
             let row = (instance * self.draws() + instance % self.draws()) as u32;
             let runtimes = (0..algorithms).map(|algorithm| self.result(row, algorithm)).collect();
-            Precedent { features: self.memory.features_of(instance), runtimes }
+            Precedent { name: self.memory.instances[instance].clone(), features, runtimes }
         };
-        Some((0..instances).map(precedent).collect())
+        Some(self.memory.sample().map(precedent).collect())
     }
 }
 
@@ -227,6 +236,3 @@ impl Policy for Adaptive {
         })
     }
 }
-
-solvefolio_learn::stored_as!(Adaptive => AdaptiveV1<'a>, presolver, levels, runtimes, memory);
-solvefolio_learn::stored_as!(Level => LevelV1<'a>, view, similarity, gain, prices);

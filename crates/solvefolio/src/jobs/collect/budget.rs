@@ -66,7 +66,7 @@ pub fn spend(
     monitor.stage("training", None);
     let training = buyer.data()?.subset(&buyer.holdout.training);
     let likely = completed(&training, seed)?;
-    let rivals = Rivals::train(&training, &likely, &buyer.data()?, &buyer.holdout, seed)?;
+    let rivals = Rivals::train(&likely, &buyer.data()?, &buyer.holdout, seed)?;
     buyer.test(&rivals)?;
     buyer.afford("proofs", buyer.collector.collection().disputes()?, 0.0)?;
 

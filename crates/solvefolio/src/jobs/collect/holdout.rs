@@ -79,9 +79,9 @@ struct HeldOutPlan {
 }
 
 impl Rivals {
-    /// Learns both from `training` alone, of which `likely` has the open runs estimated. Of `all` it sees features.
+    /// Learns both from the training instances alone, of which `likely` has the open runs estimated. Of `all` it sees
+    /// features.
     pub fn train(
-        training: &Dataset,
         likely: &Dataset,
         all: &Dataset,
         holdout: &Holdout,
@@ -89,7 +89,7 @@ impl Rivals {
     ) -> Result<Self, JobError> {
         let mut tests = Vec::new();
         if !holdout.tests.is_empty() {
-            let model = Model::train(training, &Config::default(), seed)?;
+            let model = Model::train(likely, &Config::default(), seed)?;
             let rows = holdout.tests.iter().map(|&(row, _)| row).collect_vec();
             let plans = model.plan(&all.instances.subset(&rows), &model.resources())?;
             tests.extend(holdout.tests.iter().zip(plans).map(|(&(row, group), plan)| HeldOutPlan {

@@ -29,7 +29,7 @@ pub struct CollectOptions {
     #[serde(alias = "timeout")]
     #[cfg_attr(feature = "cli", arg(long, alias = "timeout", value_name = "S", default_value = "60"))]
     pub cutoff: Seconds,
-    /// Spend at most this much solver time in all, as in 10h, on the runs that teach a selector most
+    /// Spend at most this much solver time in all, as in 10h, on the most informative runs
     #[cfg_attr(feature = "cli", arg(long, value_name = "TIME"))]
     pub budget: Option<Seconds>,
     /// Run and write nothing, and tell the most that a full collection can cost
