@@ -9,6 +9,7 @@ mod scale;
 mod selection;
 mod support;
 mod tuning;
+mod workbench;
 
 use clap::Parser;
 

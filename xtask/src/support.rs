@@ -1,5 +1,6 @@
 //! Paths, programs and tables that several tasks use.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
@@ -65,6 +66,26 @@ pub fn python_with(packages: &[&str]) -> Result<PathBuf> {
     }
     run(Command::new(&python).args(["-m", "pip", "install", "--quiet"]).args(packages))?;
     Ok(python)
+}
+
+/// A table with a row for each scenario or input. It is printed, and written to `docs/results`, as the rows come.
+pub struct Results(csv::Writer<File>);
+
+impl Results {
+    pub fn create(name: &str, columns: &[impl AsRef<str>]) -> Result<Self> {
+        let folder = root().join("docs/results");
+        std::fs::create_dir_all(&folder)?;
+        let mut file = csv::Writer::from_path(folder.join(format!("{name}.csv")))?;
+        file.write_record(columns.iter().map(AsRef::as_ref))?;
+        print_header(columns);
+        Ok(Self(file))
+    }
+
+    pub fn add(&mut self, cells: &[String]) -> Result<()> {
+        print_row(cells);
+        self.0.write_record(cells)?;
+        Ok(self.0.flush()?)
+    }
 }
 
 /// Prints the head of a Markdown table.

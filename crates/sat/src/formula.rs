@@ -88,6 +88,27 @@ impl Formula {
         self.plain = false;
     }
 
+    /// Hands over the clauses in order, and gives back their memory on the way.
+    pub(crate) fn drain(self, mut take: impl FnMut(&[i32])) {
+        /// Memory is given back after so many clauses.
+        const BATCH: usize = 1 << 16;
+        // Only the end of an array can be cut off.
+        let Lists { mut items, mut bounds } = self.clauses;
+        items.reverse();
+        bounds.reverse();
+        while let [.., end, start] = bounds[..] {
+            let rest = items.len() - (end - start) as usize;
+            items[rest..].reverse();
+            take(&items[rest..]);
+            items.truncate(rest);
+            bounds.pop();
+            if bounds.len() % BATCH == 0 {
+                items.shrink_to_fit();
+                bounds.shrink_to_fit();
+            }
+        }
+    }
+
     /// Whether an array over the stated variables would be far larger than the formula.
     pub(crate) fn is_sparse(&self) -> bool {
         self.variables as usize > 2 * self.literals() + (1 << 16)

@@ -36,6 +36,8 @@ pub struct Dataset {
     pub groups: Vec<String>,
     /// Handed on to models, for live play. No selector reads it.
     pub distrust: Distrust,
+    /// The share of the pairs whose runs are estimates, in data that was completed for a selector. Otherwise zero.
+    pub estimated: f64,
     runs: Observations,
     /// Kept, since every fold and every baseline asks for it.
     coverage: Coverage,
@@ -89,6 +91,7 @@ impl Dataset {
             loss: Array2::zeros((0, 0)),
             given_folds: Vec::new(),
             distrust: Distrust::new(),
+            estimated: 0.0,
             extremes: extremes(objective, &runs),
             coverage: runs.coverage(objective.cutoff()),
             runs,
@@ -167,6 +170,7 @@ impl Dataset {
             given_folds: self.given_folds.clone(),
             groups: self.groups.clone(),
             distrust: self.distrust.clone(),
+            estimated: self.estimated,
             ..Self::from_runs(instances, algorithms, self.objective, runs)
         }
     }

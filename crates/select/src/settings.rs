@@ -87,7 +87,7 @@ pub const SETTINGS: &[Setting] = &[
     setting("neighbours", count(1e6, Some((3.0, 64.0))), Readers::Named,
         "How many similar instances to consult"),
     setting("blur", real((0.25, 2.0), (0.25, 1.2)), Readers::Named,
-        "How far runtimes may stray from those of similar instances, as the spread of their logarithm"),
+        "How much runtimes are smoothed, as the standard deviation of their logarithm"),
     setting("shrinkage", real((0.0, 1.0), (0.005, 0.4)), Readers::Named,
         "The weight of all training instances against the similar ones"),
     setting("model", Allowed::Choice(ModelKind::VARIANTS), Readers::Named,

@@ -24,6 +24,11 @@ const CENTRING: f64 = 0.8;
 /// The weight that goes to all training instances alike is spread over at most this many instances.
 const PRIOR_ROWS: usize = 512;
 
+/// Where runs are estimates, the similar instances may all lack the one run that would show an algorithm's worth. So
+/// all instances together get this weight, times the share of estimates, and from some share on a leaf has two.
+const ESTIMATE_SHRINKAGE: f64 = 0.12;
+const MANY_ESTIMATES: f64 = 0.25;
+
 pub struct Similarity {
     forest: NeighbourForest,
     rows: usize,
@@ -32,11 +37,16 @@ pub struct Similarity {
 
 impl Similarity {
     /// Learns [`targets`].
-    pub fn fit<'a>(training: &Training, inputs: &'a Inputs, targets: ArrayView2<f64>) -> (Self, OutOfBag<'a>) {
+    pub fn fit<'a>(
+        training: &Training,
+        inputs: &'a Inputs,
+        targets: ArrayView2<f64>,
+    ) -> (Self, OutOfBag<'a>) {
+        let estimated = training.data.estimated;
         // Random thresholds give the smooth weights that schedules need. A plain pick is closer to regression,
         // and gains from a forest that is closer to the usual one.
         let (splits, share, min_leaf) = match training.data.objective {
-            Objective::Runtime { .. } => (Splits::Random, 0.7, 1),
+            Objective::Runtime { .. } => (Splits::Random, 0.7, 1 + usize::from(estimated >= MANY_ESTIMATES)),
             Objective::Quality { .. } => (Splits::Mixed, 1.0 / 3.0, 2),
         };
         let defaults = ForestSettings {
@@ -49,10 +59,8 @@ impl Similarity {
         };
         let settings = training.config.model_settings().forest(defaults);
         let (forest, out_of_bag) = NeighbourForest::fit(inputs, targets, &settings, training.seed);
-        (
-            Self { forest, rows: inputs.len(), shrinkage: training.config.shrinkage.unwrap_or(0.0) as f32 },
-            out_of_bag,
-        )
+        let shrinkage = training.config.shrinkage.unwrap_or(ESTIMATE_SHRINKAGE * estimated) as f32;
+        (Self { forest, rows: inputs.len(), shrinkage }, out_of_bag)
     }
 
     /// Whether it knows exactly so many training instances.
@@ -96,7 +104,11 @@ impl Similarity {
 }
 
 /// A small forest that is quick to fit, for judging training instances out of bag.
-pub fn quick_forest<'a>(inputs: &'a Inputs, targets: ArrayView2<f64>, seed: u64) -> (NeighbourForest, OutOfBag<'a>) {
+pub fn quick_forest<'a>(
+    inputs: &'a Inputs,
+    targets: ArrayView2<f64>,
+    seed: u64,
+) -> (NeighbourForest, OutOfBag<'a>) {
     let settings = ForestSettings {
         trees: 48,
         feature_share: feature_share(inputs, 0.5),

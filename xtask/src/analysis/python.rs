@@ -31,7 +31,7 @@ pub fn with_package(others: &[&str]) -> Result<PathBuf> {
 
 /// Runs the package's tests, ruff on all Python in the checkout, and mypy on the package.
 pub fn test() -> Result<()> {
-    let python = with_package(&["mypy", "pandas-stubs", "pytest", "ruff", "scikit-learn"])?;
+    let python = with_package(&["mypy==2.5.0", "pandas-stubs", "pytest", "ruff==0.17.8", "scikit-learn"])?;
     run(cargo().args(["build", "--quiet", "--release", "--example", "every_job"]))?;
     run(module(&python, "pytest").arg("--quiet").env("SOLVEFOLIO_BINARY", binary()?))?;
     run(module(&python, "ruff").arg("check"))?;

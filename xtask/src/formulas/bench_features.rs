@@ -10,7 +10,7 @@ use itertools::Itertools;
 use solvefolio_sat::Formula;
 
 use super::generators::random_ksat;
-use crate::support::{binary, print_header, print_row, python_with, shared, timed};
+use crate::support::{Results, binary, python_with, shared, timed};
 
 /// Each prints CPU seconds and peak kilobytes. Ours include starting the process; gbdc's are of the call alone.
 const TIME_GBDC: &str = "\
@@ -45,17 +45,20 @@ impl BenchFeatures {
         let python = self.python.clone().map_or_else(|| python_with(&["gbdc==0.4.3"]), Ok)?;
         let (solvefolio, folder) = (binary()?, tempfile::tempdir()?);
         let path = folder.path().join("formula.cnf");
-        let report = |name: &str, literals: usize| self.report(name, literals, &path, &python, &solvefolio);
-        print_header(&[
-            "Formula",
-            "Literals",
+        let columns = [
+            "formula",
+            "literals",
             "gbdc (s)",
-            "`base` (s)",
-            "Speedup",
-            "Bytes a literal",
-            "`all` (s)",
-            "`all` / gbdc",
-        ]);
+            "base (s)",
+            "speedup",
+            "bytes a literal",
+            "all (s)",
+            "all / gbdc",
+        ];
+        let mut results = Results::create("features", &columns)?;
+        let mut report = |name: &str, literals: usize| {
+            results.add(&self.row(name, literals, &path, &python, &solvefolio)?)
+        };
         for name in REAL {
             let mut text = solvefolio_sat::open(&shared().join(format!("cnf/{name}.cnf.xz")))?;
             io::copy(&mut text, &mut File::create(&path)?)?;
@@ -75,14 +78,14 @@ impl BenchFeatures {
         Ok(())
     }
 
-    fn report(
+    fn row(
         &self,
         name: &str,
         literals: usize,
         formula: &Path,
         python: &Path,
         solvefolio: &Path,
-    ) -> Result<()> {
+    ) -> Result<Vec<String>> {
         let ours = |steps| {
             let mut command = Command::new(python);
             command.args(["-c", TIME_COMMAND]).arg(solvefolio);
@@ -90,17 +93,16 @@ impl BenchFeatures {
         };
         let (gbdc, _) = self.least(Command::new(python).args(["-c", TIME_GBDC]).arg(formula))?;
         let ((base, kilobytes), (all, _)) = (ours("base")?, ours("all")?);
-        print_row(&[
+        Ok(vec![
             name.into(),
             literals.to_string(),
             format!("{gbdc:.3}"),
             format!("{base:.3}"),
-            format!("{:.1}x", gbdc / base),
+            format!("{:.1}", gbdc / base),
             format!("{:.0}", kilobytes * 1024.0 / literals as f64),
             format!("{all:.3}"),
             format!("{:.1}", all / gbdc),
-        ]);
-        Ok(())
+        ])
     }
 
     /// The seconds and kilobytes of the fastest run.

@@ -8,7 +8,6 @@ mod scenario;
 use std::path::PathBuf;
 
 use anyhow::Result;
-pub use scenario::shorten_numbers;
 
 #[derive(clap::Subcommand)]
 pub enum Task {

@@ -1,16 +1,16 @@
 //! Measuring the scenario that the binary embeds.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::Result;
-use solvefolio_scenario::{Scenario, aslib};
+use solvefolio_scenario::aslib;
 
 use super::generators::write_suite;
-use crate::support::{binary, root, run};
+use crate::support::root;
+use crate::workbench::Workbench;
 
 const CUTOFF: &str = "2";
-const SOLVERS: [&str; 4] = ["cadical", "batsat", "varisat", "probsat"];
+const SOLVERS: [&str; 4] = ["builtin-cadical", "builtin-batsat", "builtin-varisat", "builtin-probsat"];
 const STEPS: &str = "diameter,propagation,search-space,saps,gsat,learning,survey,lp,bytes";
 
 /// Measure the built-in solvers on generated formulas, and replace the embedded scenario
@@ -33,35 +33,11 @@ pub fn write_formulas(folder: &Path) -> Result<Vec<PathBuf>> {
 
 impl Measure {
     pub fn run(self) -> Result<()> {
-        // Kept between calls, so that a measurement that was stopped resumes.
-        let work = root().join("target/scenario");
-        write_formulas(&work.join("formulas"))?;
-        // A copy, since a build during the measurement would change the solvers.
-        let program = work.join("solvefolio");
-        std::fs::copy(binary()?, &program)?;
-        let solvefolio =
-            |arguments: &str| run(Command::new(&program).current_dir(&work).args(arguments.split(' ')));
-        let tables = SOLVERS.map(|name| format!("[solvers.builtin-{name}]\n"));
-        std::fs::write(work.join("portfolio.toml"), tables.concat())?;
-        solvefolio(&format!(
-            "collect portfolio.toml formulas -o runs --name demo --steps {STEPS} --clock cpu --cutoff {CUTOFF} --threads {}",
-            self.threads
-        ))?;
-
-        let mut scenario = aslib::read(&work.join("runs"))?;
-        shorten_numbers(&mut scenario)?;
-        Ok(aslib::write(&scenario, &folder())?)
+        let bench = Workbench::open("scenario")?;
+        write_formulas(&bench.folder.join("formulas"))?;
+        let options = format!("--name demo --steps {STEPS} --cutoff {CUTOFF} --threads {}", self.threads);
+        Ok(aslib::write(&bench.collect(&SOLVERS, "runs", &options)?, &folder())?)
     }
-}
-
-/// Keeps seven digits of each feature and cost. That halves the text, and loses nothing that a model could use.
-pub fn shorten_numbers(scenario: &mut Scenario) -> Result<()> {
-    for record in &mut scenario.features.records {
-        for value in record.values.iter_mut().chain(&mut record.costs) {
-            *value = format!("{value:.6e}").parse()?;
-        }
-    }
-    Ok(())
 }
 
 #[cfg(test)]

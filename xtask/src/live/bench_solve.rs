@@ -12,7 +12,7 @@ use solvefolio_scenario::files::create_folder_atomically;
 
 use super::corpus::{CLASSES, formulas_in, write_held_out};
 use super::kissat::kissat;
-use crate::support::{binary, print_header, print_row, root};
+use crate::support::{Results, binary, print_header, print_row, root};
 
 /// Time `solve` on a trivial formula, and beside Kissat 4.0.4 on applications, crafted and random formulas
 #[derive(clap::Args)]
@@ -58,11 +58,19 @@ impl BenchSolve {
             create_folder_atomically(&folder, write_held_out)?;
         }
         let solvers = self.solvers(binary)?;
+        let mut results = Results::create(&self.name(), &["formula", "solve (s)", "Kissat (s)"])?;
         let mut classes = Vec::new();
         for class in CLASSES.into_iter().filter(|&class| self.class.as_ref().is_none_or(|only| only == class))
         {
             let formulas = self.sample(formulas_in(&folder.join(class))?);
-            let pairs: Vec<_> = formulas.iter().map(|path| self.measure(&solvers, path)).try_collect()?;
+            let mut pairs = Vec::new();
+            for path in formulas {
+                let pair = self.measure(&solvers, &path)?;
+                let [own, peer] =
+                    pair.map(|seconds| seconds.map(|seconds| format!("{seconds:.2}")).unwrap_or_default());
+                results.add(&[path.strip_prefix(&folder)?.display().to_string(), own, peer])?;
+                pairs.push(pair);
+            }
             classes.push((class, pairs));
         }
 
@@ -84,6 +92,11 @@ impl BenchSolve {
         }
         print_summary("in equal parts", &classes.into_iter().map(|(_, pairs)| pairs).concat(), overall);
         Ok(())
+    }
+
+    fn name(&self) -> String {
+        let cores = if self.cores > 1 { format!("-{}-cores", self.cores) } else { String::new() };
+        format!("solve-{}s{cores}{}", self.timeout, if self.installed { "-installed" } else { "" })
     }
 
     /// Both are run as outside solvers, so they are timed alike and their models checked.
@@ -120,11 +133,8 @@ impl BenchSolve {
         let answers = outcomes.iter().map(|outcome| outcome.answer.exit_code()).filter(|&code| code != 0);
         let is_sound = answers.dedup().count() < 2 && outcomes.iter().all(|outcome| !outcome.wrong);
         ensure!(is_sound, "a wrong answer on {}", formula.display());
-        let pair = outcomes
-            .map(|outcome| (outcome.status == Status::Ok).then(|| clock.pick(outcome.cpu, outcome.wall)));
-        let [own, peer] = pair.map(|seconds| seconds.map_or("-".into(), |seconds| format!("{seconds:.2}")));
-        eprintln!("{own:>6} {peer:>6}  {}", formula.file_name().unwrap_or_default().display());
-        Ok(pair)
+        Ok(outcomes
+            .map(|outcome| (outcome.status == Status::Ok).then(|| clock.pick(outcome.cpu, outcome.wall))))
     }
 
     fn par2(&self, pairs: &[Pair], side: usize) -> f64 {

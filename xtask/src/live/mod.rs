@@ -3,8 +3,8 @@
 mod bench_live;
 mod bench_solve;
 mod corpus;
+mod engines;
 mod kissat;
-mod race;
 mod solving;
 mod stock;
 mod suite;
@@ -13,7 +13,8 @@ mod suite;
 pub enum Task {
     BenchLive(bench_live::BenchLive),
     BenchSolve(bench_solve::BenchSolve),
-    BuiltinScenario(race::Race),
+    BuiltinEngines(engines::Engines),
+    BuiltinScenario(stock::Measure),
     /// Train the built-in model on `scenarios/builtin`
     BuiltinModel,
 }
@@ -23,6 +24,7 @@ impl Task {
         match self {
             Self::BenchLive(task) => task.run(),
             Self::BenchSolve(task) => task.run(),
+            Self::BuiltinEngines(task) => task.run(),
             Self::BuiltinScenario(task) => task.run(),
             Self::BuiltinModel => stock::train(),
         }

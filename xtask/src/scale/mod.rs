@@ -13,7 +13,7 @@ use itertools::Itertools;
 
 use self::inputs::{SIZES, Size};
 use crate::analysis::python::with_package;
-use crate::support::{binary, print_header, print_row};
+use crate::support::{Results, binary};
 
 /// Each runs in the folder of one size's inputs, and may use what those before it wrote. `solvefolio` is implied;
 /// `rust` and `python` name a job of [`library`].
@@ -38,7 +38,9 @@ const JOBS: &[&str] = &[
     "train aslib --selector regression --keep 4 -o out-model",
     "train aslib --selector pairwise-classification --keep 4 -o out-model",
     "evaluate aslib --selector knn",
-    "report aslib --selectors default -o out.html",
+    "evaluate aslib --selector sunny",
+    "report aslib --selectors default --seeds 1 -o out.html",
+    "report aslib -o out.html",
     "tune aslib --trials 3 -o out.toml",
     "online aslib",
     "features formula.cnf --steps base",
@@ -104,7 +106,9 @@ impl Options {
         let folder = |size: &Size| self.folder.as_deref().unwrap_or(scratch.path()).join(size.name);
         sizes.iter().try_for_each(|size| size.prepare(&folder(size)))?;
 
-        print_header(&["Job"].into_iter().chain(sizes.iter().map(|size| size.name)).collect_vec());
+        let names = sizes.iter().map(|size| size.name).collect_vec();
+        let mut results =
+            Results::create(&format!("scale-{}", names.join("-")), &[&["job"], &names[..]].concat())?;
         for job in jobs {
             let mut command = Command::new(&binary);
             match (job.split_once(' '), &python) {
@@ -123,7 +127,7 @@ impl Options {
             let cell = |size: &&Size| -> Result<String> {
                 Ok(meter::measure(&command, &folder(size), self.limit)?.describe(shows_progress))
             };
-            print_row(&[vec![format!("`{job}`")], sizes.iter().map(cell).try_collect()?].concat());
+            results.add(&[vec![job.to_string()], sizes.iter().map(cell).try_collect()?].concat())?;
         }
         Ok(())
     }

@@ -7,8 +7,7 @@ use rand::seq::SliceRandom;
 use solvefolio::{Config, Dataset, Error, Losses, Policy, Selector, evaluate};
 use solvefolio_select::budget::{buy, full_cost};
 
-use super::{GapTable, mean};
-use crate::support::print_header;
+use super::{GapTable, gap, mean};
 
 /// Ways to spend a share of the cost of all runs.
 #[derive(Clone, Copy)]
@@ -44,19 +43,14 @@ fn limit_within(data: &Dataset, budget: f64) -> f64 {
     limits[limits.partition_point(|&limit| cost(limit) <= budget) - 1]
 }
 
-fn gap(data: &Dataset, selector: &dyn Selector, seeds: u64) -> Result<f64> {
-    let gaps: Vec<_> = (1..=seeds).map(|seed| evaluate(data, selector, seed)).try_collect()?;
-    Ok(mean(gaps.iter().filter_map(|evaluation| evaluation.scores.gap_closed)))
-}
-
 pub fn budget(datasets: &[Dataset], percents: &[f64], seeds: u64) -> Result<()> {
     for percent in percents {
-        print_header(&[&format!("{percent}% of the cost"), "`--budget`", "random instances", "lower cutoff"]);
         let ways = [Spending::Chosen, Spending::RandomInstances, Spending::LowerCutoff];
-        let mut table = GapTable::default();
+        let columns = ["--budget", "random instances", "lower cutoff"];
+        let mut table = GapTable::create(&format!("budget-{percent}"), &columns)?;
         for data in datasets {
             let gaps = ways.iter().map(|way| gap(data, &way(percent / 100.0), seeds));
-            table.add(&data.name, true, gaps.try_collect()?);
+            table.add(&data.name, true, gaps.try_collect()?)?;
         }
         table.print_means();
         println!();
@@ -65,12 +59,12 @@ pub fn budget(datasets: &[Dataset], percents: &[f64], seeds: u64) -> Result<()> 
 }
 
 pub fn missing(datasets: &[Dataset], seeds: u64) -> Result<()> {
-    print_header(&["Scenario", "all runs", "10% to 90% removed", "share of trials within the bounds"]);
-    let mut table = GapTable::default();
+    let mut table =
+        GapTable::create("missing", &["all runs", "runs removed", "share of trials within the bounds"])?;
     for data in datasets {
         let trials: Vec<_> = (1..=seeds).map(|seed| trial(data, seed)).try_collect()?;
         let [removed, held] = [0, 1].map(|column| mean(trials.iter().map(|trial| trial[column])));
-        table.add(&data.name, true, vec![gap(data, &Config::default(), seeds)?, removed, held]);
+        table.add(&data.name, true, vec![gap(data, &Config::default(), seeds)?, removed, held])?;
     }
     table.print_means();
     Ok(())
@@ -78,7 +72,8 @@ pub fn missing(datasets: &[Dataset], seeds: u64) -> Result<()> {
 
 /// The true gap closed after learning from a table with holes, and 1 if the bounds on that table hold the true score.
 fn trial(data: &Dataset, seed: u64) -> Result<[f64; 2]> {
-    let mut rng = solvefolio_learn::rng(seed, 0);
+    // With one stream for all scenarios, a seed would remove alike from the first algorithms of each.
+    let mut rng = solvefolio_learn::rng(seed, data.loss.len());
     let mut loss = data.loss.clone();
     for mut column in loss.columns_mut() {
         let removed = rng.gen_range(0.1..0.9);

@@ -9,9 +9,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use itertools::Itertools;
-use solvefolio::{Dataset, Scoring};
+use solvefolio::{Dataset, Scores, Scoring, Selector, evaluate};
 
-use crate::support::shared_scenarios;
+use crate::support::{Results, print_row, shared_scenarios};
 
 #[derive(clap::Subcommand)]
 pub enum Task {
@@ -88,22 +88,36 @@ fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
     sum / count
 }
 
-/// Gaps closed by scenario and column, printed as they come, and their means by kind of scenario.
-#[derive(Default)]
+/// The mean gap that `selector` closes on the scenario's own folds, over so many `seeds`.
+fn gap(data: &Dataset, selector: &dyn Selector, seeds: u64) -> Result<f64> {
+    Ok(mean(scores(data, selector, seeds)?.iter().filter_map(|scores| scores.gap_closed)))
+}
+
+fn scores(data: &Dataset, selector: &dyn Selector, seeds: u64) -> Result<Vec<Scores>> {
+    (1..=seeds).map(|seed| Ok(evaluate(data, selector, seed)?.scores)).collect()
+}
+
+/// Gaps closed by scenario and column, and their means by kind of scenario.
 struct GapTable {
+    results: Results,
     rows: Vec<(bool, Vec<f64>)>,
 }
 
 impl GapTable {
-    /// A gap is NaN where its column does not apply.
-    fn add(&mut self, name: &str, runtime: bool, gaps: Vec<f64>) {
-        Self::print(name, &gaps);
-        self.rows.push((runtime, gaps));
+    fn create(name: &str, columns: &[&str]) -> Result<Self> {
+        Ok(Self { results: Results::create(name, &[&["scenario"], columns].concat())?, rows: Vec::new() })
     }
 
-    fn print(label: &str, gaps: &[f64]) {
+    /// A gap is NaN where its column does not apply.
+    fn add(&mut self, name: &str, runtime: bool, gaps: Vec<f64>) -> Result<()> {
+        self.results.add(&Self::cells(name, &gaps))?;
+        self.rows.push((runtime, gaps));
+        Ok(())
+    }
+
+    fn cells(label: &str, gaps: &[f64]) -> Vec<String> {
         let cells = gaps.iter().map(|gap| if gap.is_nan() { String::new() } else { format!("{gap:.3}") });
-        crate::support::print_row(&[label.to_owned()].into_iter().chain(cells).collect_vec());
+        [label.to_owned()].into_iter().chain(cells).collect()
     }
 
     fn print_means(&self) {
@@ -111,7 +125,7 @@ impl GapTable {
             let rows = self.rows.iter().filter(|row| row.0 == runtime).map(|row| &row.1).collect_vec();
             let Some(first) = rows.first() else { continue };
             let means = (0..first.len()).map(|column| mean(rows.iter().map(|row| row[column]))).collect_vec();
-            Self::print(&format!("**Mean of {} {kind}**", rows.len()), &means);
+            print_row(&Self::cells(&format!("**Mean of {} {kind}**", rows.len()), &means));
         }
     }
 }

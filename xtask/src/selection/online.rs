@@ -8,11 +8,10 @@ use solvefolio_select::best_subset;
 use solvefolio_select::online::{Exploration, Online, OnlineSettings, Stream, replay};
 
 use super::{GapTable, mean};
-use crate::support::print_header;
 
 pub fn bench(datasets: &[Dataset], orders: u64) -> Result<()> {
     let columns = [
-        "ucb (default)",
+        "ucb",
         "greedy",
         "epsilon-greedy",
         "thompson",
@@ -21,8 +20,7 @@ pub fn bench(datasets: &[Dataset], orders: u64) -> Result<()> {
         "that model frozen",
         "after a swap",
     ];
-    print_header(&[&["Scenario"], &columns[..]].concat());
-    let mut table = GapTable::default();
+    let mut table = GapTable::create("online", &columns)?;
     for data in datasets {
         let orders: Vec<_> =
             (1..=orders).into_par_iter().map(|seed| gaps(data, seed)).collect::<Result<_>>()?;
@@ -30,7 +28,7 @@ pub fn bench(datasets: &[Dataset], orders: u64) -> Result<()> {
             &data.name,
             true,
             (0..columns.len()).map(|column| mean(orders.iter().filter_map(|gaps| gaps[column]))).collect(),
-        );
+        )?;
     }
     table.print_means();
     Ok(())

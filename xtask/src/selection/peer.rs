@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 
 use super::{GapTable, mean};
-use crate::support::{binary, print_header, print_row, python_with, shared, timed};
+use crate::support::{Results, binary, python_with, shared, timed};
 
 pub const PACKAGES: [&str; 5] =
     ["asf-lib==0.1.1", "scikit-learn==1.9.1", "scikit-survival", "clingo", "pyyaml"];
@@ -51,16 +51,17 @@ pub fn bench(folders: &[PathBuf]) -> Result<()> {
     // For each scenario and selector: the peer's seconds, and ours.
     let (mut times, mut gaps, mut default_seconds) = (Vec::new(), Vec::new(), 0.0);
 
-    print_header(&[
-        "Scenario",
+    let columns = [
+        "scenario",
         "ASF pairwise (s)",
         "ours (s)",
         "ratio",
         "ASF regression (s)",
         "ours (s)",
         "ratio",
-        "`default` (s)",
-    ]);
+        "default (s)",
+    ];
+    let mut results = Results::create("asf-times", &columns)?;
     for folder in folders {
         let name = folder.file_name().unwrap_or_default().display().to_string();
         let (default, seconds) = ours(folder, &[], "1")?;
@@ -74,12 +75,12 @@ pub fn bench(folders: &[PathBuf]) -> Result<()> {
             let refereed =
                 serde_json::from_str(&timed(python().arg("referee.py").arg(folder).arg(&plans))?.0)?;
             let (scores, one) = ours(folder, &["--selector", selector, "--keep", "12"], "1")?;
-            cells.extend([format!("{peer:.1}"), format!("{one:.2}"), format!("{:.0}x", peer / one)]);
+            cells.extend([format!("{peer:.1}"), format!("{one:.3}"), format!("{:.1}", peer / one)]);
             closed.extend([gap(&refereed)?, gap(&scores)?]);
             times.push((selector, peer, one));
         }
         cells.push(format!("{seconds:.2}"));
-        print_row(&cells);
+        results.add(&cells)?;
         default_seconds += seconds;
         gaps.push((name, default["solved"].is_number(), closed));
     }
@@ -98,9 +99,9 @@ pub fn bench(folders: &[PathBuf]) -> Result<()> {
         peer / default_seconds
     );
 
-    print_header(&["Gap closed", "ASF pairwise", "ours", "ASF regression", "ours"]);
-    let mut table = GapTable::default();
-    gaps.into_iter().for_each(|(name, runtime, closed)| table.add(&name, runtime, closed));
+    let columns = ["ASF pairwise", "our pairwise", "ASF regression", "our regression"];
+    let mut table = GapTable::create("asf-gaps", &columns)?;
+    gaps.into_iter().try_for_each(|(name, runtime, closed)| table.add(&name, runtime, closed))?;
     table.print_means();
     Ok(())
 }

@@ -4,12 +4,12 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
-use solvefolio::{Config, Dataset, Scores, Selector, evaluate};
+use solvefolio::{Config, Dataset, Selector};
 use solvefolio_select::{Ablated, Part, SELECTORS};
 use strum::VariantArray;
 
-use super::{GapTable, mean};
-use crate::support::{print_header, print_row, shared};
+use super::{GapTable, gap, mean, scores};
+use crate::support::{Results, print_header, print_row, shared};
 
 const SEEDS: u64 = 3;
 /// The best speedup of the seven approaches that Lindauer et al. compare in the AutoFolio lecture.
@@ -27,22 +27,13 @@ const LECTURE: [(&str, f64); 11] = [
     ("SAT12-INDU", 1.3),
 ];
 
-fn scores(data: &Dataset, selector: &dyn Selector, seeds: u64) -> Result<Vec<Scores>> {
-    (1..=seeds).map(|seed| Ok(evaluate(data, selector, seed)?.scores)).collect()
-}
-
-fn gap(data: &Dataset, selector: &dyn Selector, seeds: u64) -> Result<f64> {
-    Ok(mean(scores(data, selector, seeds)?.iter().filter_map(|scores| scores.gap_closed)))
-}
-
 pub fn selectors(datasets: &[Dataset]) -> Result<()> {
     let abouts = SELECTORS
         .iter()
         .map(|entry| entry.about)
         .filter(|about| datasets.iter().any(|d| about.applies_to(d)))
         .collect_vec();
-    print_header(&["Scenario"].into_iter().chain(abouts.iter().map(|about| about.name)).collect_vec());
-    let mut table = GapTable::default();
+    let mut table = GapTable::create("selectors", &abouts.iter().map(|about| about.name).collect_vec())?;
     for data in datasets {
         let gaps = abouts.iter().map(|about| {
             let keep = about.settings.contains(&"model").then_some(12);
@@ -52,7 +43,7 @@ pub fn selectors(datasets: &[Dataset]) -> Result<()> {
                 Ok(f64::NAN)
             }
         });
-        table.add(&data.name, data.objective.cutoff().is_some(), gaps.try_collect()?);
+        table.add(&data.name, data.objective.cutoff().is_some(), gaps.try_collect()?)?;
     }
     table.print_means();
     Ok(())
@@ -61,16 +52,10 @@ pub fn selectors(datasets: &[Dataset]) -> Result<()> {
 pub fn default(datasets: &[Dataset]) -> Result<()> {
     let peer: Vec<HashMap<String, String>> =
         csv::Reader::from_path(shared().join("referee/peer-results.csv"))?.deserialize().try_collect()?;
-    let (mut table, mut speedups, mut wins) = (GapTable::default(), Vec::new(), 0);
-    print_header(&[
-        "Scenario",
-        "`default`",
-        "ASF's better",
-        "2 cores",
-        "static set of 2",
-        "4 cores",
-        "static set of 4",
-    ]);
+    let columns = ["default", "ASF's better", "2 cores", "static set of 2", "4 cores", "static set of 4"];
+    let mut table = GapTable::create("default", &columns)?;
+    let mut speedups = Vec::new();
+    let mut wins = 0;
     for data in datasets {
         let own = scores(data, &Config::default(), SEEDS)?;
         let row = peer
@@ -86,7 +71,7 @@ pub fn default(datasets: &[Dataset]) -> Result<()> {
         }
         let runtime = data.objective.cutoff().is_some();
         wins += usize::from(runtime && gaps[0] > gaps[1]);
-        table.add(&data.name, runtime, gaps);
+        table.add(&data.name, runtime, gaps)?;
         let lecture = LECTURE.iter().find(|(name, _)| *name == data.name);
         speedups.extend(
             lecture.map(|(name, best)| (name, best, mean(own.iter().filter_map(|scores| scores.speedup)))),
@@ -94,11 +79,10 @@ pub fn default(datasets: &[Dataset]) -> Result<()> {
     }
     table.print_means();
     println!("\nIt beats the better of ASF's two selectors on {wins} runtime scenarios.\n");
-    print_header(&["Speedup", "`default`", "best of seven approaches"]);
-    speedups
-        .iter()
-        .for_each(|(name, best, own)| print_row(&[name.to_string(), format!("{own:.2}"), best.to_string()]));
-    Ok(())
+    let mut results = Results::create("speedups", &["scenario", "default", "best of seven approaches"])?;
+    speedups.iter().try_for_each(|(name, best, own)| {
+        results.add(&[name.to_string(), format!("{own:.2}"), best.to_string()])
+    })
 }
 
 pub fn ablation(datasets: &[Dataset]) -> Result<()> {

@@ -86,7 +86,7 @@ impl Space {
             fault.map_or(Ok(()), |cause| Err(wrong(index, &cause)))?;
         }
         let order =
-            parents_first(&parameters).map_err(|index| wrong(index, "its conditions run in a circle"))?;
+            parents_first(&parameters).map_err(|index| wrong(index, "its conditions form a cycle"))?;
         let space = Self { parameters, forbidden, order };
         let defaults = space.default_configuration();
         let is_wrong = |condition: &Condition| {

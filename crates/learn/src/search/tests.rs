@@ -66,7 +66,7 @@ fn wrong_spaces_are_refused() {
     let fault = |parameters, forbidden| Space::new(parameters, forbidden).unwrap_err().to_string();
     let needs = |parent| Some(Condition::one_of(parent, [0.0]));
     assert!(
-        fault(vec![names("a", &["x"], needs(1)), names("b", &["x"], needs(0))], vec![]).contains("circle")
+        fault(vec![names("a", &["x"], needs(1)), names("b", &["x"], needs(0))], vec![]).contains("cycle")
     );
     assert!(fault(vec![number("a", 0.0, 1.0, false, true)], vec![]).contains("log scale"));
     assert!(

@@ -74,7 +74,7 @@ impl<'a> Player<'a> {
         }
         if chooser.cutoff.is_none() != portfolio.domain.maximizes().is_some() {
             return Err(Error::Unusable(
-                "of the model and the portfolio, one goes by runtime and one by quality".into(),
+                "of the model and the portfolio, one is scored by runtime and one by quality".into(),
             ));
         }
         let judge = portfolio.judge()?.distrusting(chooser.distrust.clone());

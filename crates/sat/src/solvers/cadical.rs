@@ -7,7 +7,6 @@ use std::rc::Rc;
 use cadical_sys::{CaDiCal, ProofTracer, Status, Terminator};
 
 use super::{SolveError, SolveOptions};
-use crate::Formula;
 use crate::dimacs::LiteralLines;
 use crate::literal::Lit;
 use crate::numbering::Numbering;
@@ -18,13 +17,34 @@ use crate::simplify::Simplification;
 pub(super) type CadicalMode = &'static [(&'static str, i32)];
 
 pub(super) const DEFAULT: CadicalMode = &[];
-/// CaDiCaL's `--sat`: long phases without restarts, and little time for simplifying.
-pub(super) const SAT: CadicalMode = &[("stabilizeonly", 1), ("elimeffort", 10), ("subsumeeffort", 60)];
+/// Long phases without restarts, and light simplifying only at the start. `cargo xtask builtin-engines` found it.
+pub(super) const SAT: CadicalMode = &[
+    ("stabilizeonly", 1),
+    ("chrono", 0),
+    ("shrink", 0),
+    ("reduceint", 75),
+    ("reducetarget", 50),
+    ("preprocesslight", 1),
+    ("inprocessing", 0),
+];
+/// Frequent restarts, and no simplifying at all. The same search found it.
+pub(super) const PLAIN: CadicalMode = &[
+    ("stabilize", 0),
+    ("target", 2),
+    ("phase", 0),
+    ("rephase", 0),
+    ("restartint", 10),
+    ("chrono", 0),
+    ("shrink", 0),
+    ("reducetarget", 50),
+    ("inprocessing", 0),
+];
 /// CaDiCaL's `--unsat`, which restarts often, with early simplifying and bounded variable addition.
 pub(super) const UNSAT: CadicalMode = &[("stabilize", 0), ("walk", 0), ("preprocesslight", 1), ("factor", 1)];
 
+/// Solves the clauses that `load` hands over.
 pub(super) fn solve(
-    formula: &Formula,
+    load: impl FnOnce(&mut dyn FnMut(&[i32])),
     numbering: &Numbering,
     configuration: CadicalMode,
     options: SolveOptions,
@@ -49,14 +69,14 @@ pub(super) fn solve(
 
     let variables = solver.declare_more_variables(numbering.len() as i32);
     let mut literals = Vec::new();
-    for clause in formula.clauses() {
+    load(&mut |clause| {
         if let Some(tracer) = &tracer {
             tracer.borrow_mut().loading = Some(numbering.clause(clause).collect());
         }
         literals.clear();
         literals.extend(numbering.clause(clause).map(Lit::to_dimacs));
         solver.clause6(&literals);
-    }
+    });
     let status = solver.solve();
     if let Some(tracer) = &tracer {
         tracer.borrow_mut().finish(status)?;

@@ -10,13 +10,19 @@ mod varisat;
 
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
+use std::path::Path;
 
 pub use probsat::ProbSat;
 
+use self::cadical::CadicalMode;
 use crate::cnf::Cnf;
+use crate::literal::Lit;
 use crate::numbering::Numbering;
 use crate::simplify::{Simplification, Simplified};
-use crate::{Answer, BadProof, Formula, WrongModel, check_drat};
+use crate::{Answer, BadProof, Formula, WrongModel, check_drat, input};
+
+/// From so many literals on, a second copy of a formula costs more than reading it twice.
+const LARGE_LITERALS: usize = 5_000_000;
 
 /// A solver that is part of this library.
 #[derive(
@@ -30,6 +36,8 @@ pub enum Solver {
     CadicalSat,
     /// CaDiCaL, set for unsatisfiable formulas.
     CadicalUnsat,
+    /// CaDiCaL without simplifying, which is quick on easy formulas.
+    CadicalPlain,
     /// batsat: a port of MiniSat's core.
     Batsat,
     /// varisat: clause learning with tiers of learnt clauses.
@@ -59,6 +67,9 @@ pub struct SolveOptions<'a> {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum SolveError {
+    /// The formula could not be read.
+    #[error(transparent)]
+    File(#[from] solvefolio_scenario::Error),
     /// A proof was asked of a solver that writes none.
     #[error("the built-in {0} cannot write proofs")]
     NoProofs(Solver),
@@ -81,10 +92,11 @@ pub enum SolveError {
 
 impl Solver {
     /// Every built-in solver.
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Cadical,
         Self::CadicalSat,
         Self::CadicalUnsat,
+        Self::CadicalPlain,
         Self::Batsat,
         Self::Varisat,
         Self::Probsat,
@@ -113,9 +125,10 @@ impl Solver {
         }
         let numbering = &Numbering::of(formula);
         let verdict = match self {
-            Self::Cadical => cadical::solve(formula, numbering, cadical::DEFAULT, options)?,
-            Self::CadicalSat => cadical::solve(formula, numbering, cadical::SAT, options)?,
-            Self::CadicalUnsat => cadical::solve(formula, numbering, cadical::UNSAT, options)?,
+            Self::Cadical | Self::CadicalSat | Self::CadicalUnsat | Self::CadicalPlain => {
+                let mode = self.cadical_mode().unwrap_or_default();
+                cadical::solve(|take| formula.clauses().for_each(take), numbering, mode, options)?
+            }
             Self::Batsat => with_drat(formula, options, |proof| batsat::solve(formula, numbering, proof))?,
             Self::Varisat => with_drat(formula, options, |proof| varisat::solve(formula, numbering, proof))?,
             Self::Probsat => {
@@ -130,6 +143,34 @@ impl Solver {
             Simplification::Model(values) => Answer::Satisfiable(formula.check_values(numbering, &values)?),
             Simplification::Refuted => Answer::Unsatisfiable,
         })
+    }
+
+    /// Solves the formula in a file. CaDiCaL takes over the memory of a large one, which is read again for the check.
+    pub fn solve_file(self, path: &Path, options: SolveOptions) -> Result<Answer, SolveError> {
+        let formula = Formula::read(path)?;
+        let is_large = formula.literals() >= LARGE_LITERALS && input::can_reopen(path);
+        let Some(mode) = self.cadical_mode().filter(|_| is_large) else {
+            return self.solve(&formula, options);
+        };
+        let numbering = Numbering::of(&formula);
+        let Simplification::Model(values) =
+            cadical::solve(|take| formula.drain(take), &numbering, mode, options)?
+        else {
+            return Ok(Answer::Unsatisfiable);
+        };
+        let literals =
+            values.iter().enumerate().map(|(index, &value)| numbering.name(Lit::new(index, value)));
+        Ok(Answer::Satisfiable(Formula::read(path)?.check(&Vec::from_iter(literals))?))
+    }
+
+    fn cadical_mode(self) -> Option<CadicalMode> {
+        match self {
+            Self::Cadical => Some(cadical::DEFAULT),
+            Self::CadicalSat => Some(cadical::SAT),
+            Self::CadicalUnsat => Some(cadical::UNSAT),
+            Self::CadicalPlain => Some(cadical::PLAIN),
+            Self::Batsat | Self::Varisat | Self::Probsat | Self::Lookahead => None,
+        }
     }
 }
 

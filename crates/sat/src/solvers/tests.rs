@@ -123,3 +123,26 @@ fn probsat_solves_a_large_random_formula_and_checks_its_parameters() {
     assert_eq!(solve(ProbSat { exponential: Some(true), ..Default::default() }).unwrap().exit_code(), 10);
     assert!(solve(ProbSat { base: Some(f64::NAN), ..Default::default() }).is_err());
 }
+
+#[test]
+fn a_drained_formula_gives_its_clauses_in_order() {
+    let formula: Formula =
+        (1..200_000).map(|number| (number..number + number % 4).map(|n| n * (1 - n % 2 * 2))).collect();
+    let mut drained = Vec::new();
+    formula.clone().drain(|clause| drained.push(clause.to_vec()));
+    assert!(formula.clauses().eq(drained.iter().map(Vec::as_slice)));
+}
+
+#[test]
+fn a_large_file_is_solved_without_a_second_copy() {
+    let mut formula: Formula = (0..super::LARGE_LITERALS / 1000).map(|_| 1..=1000).collect();
+    (1..1000).for_each(|variable| formula.push([-variable]));
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    formula.write(&mut file).unwrap();
+    let Answer::Satisfiable(model) =
+        Solver::Cadical.solve_file(file.path(), SolveOptions::default()).unwrap()
+    else {
+        panic!("no model");
+    };
+    assert_eq!(model.literals()[998..], [-999, 1000]);
+}

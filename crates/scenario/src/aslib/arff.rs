@@ -28,7 +28,8 @@ pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut start = 0;
     let line_up_to = move |end: usize| {
         let line = &text[std::mem::replace(&mut start, end + 1)..end];
-        let is_inside_break = line.is_empty() && bytes[..end].ends_with(b"\r") && bytes.get(end) == Some(&b'\n');
+        let is_inside_break =
+            line.is_empty() && bytes[..end].ends_with(b"\r") && bytes.get(end) == Some(&b'\n');
         (!is_inside_break).then(|| line.trim())
     };
     (1..)

@@ -165,7 +165,7 @@ impl Entries<'_> {
         }
         schema.features = features.names().iter().map(Feature::numeric).collect();
         if let Some(step) = schema.circular_step() {
-            self.error(key, format_args!("the requirements of '{}' form a circle", step.name));
+            self.error(key, format_args!("the requirements of '{}' form a cycle", step.name));
         }
         schema
     }

@@ -52,8 +52,9 @@ pub fn read(folder: &mut Folder, measures: &[Measure], may_lack_rows: bool) -> O
     if folder.has(incomplete::FILE) {
         let true_rows = read_rows(folder, incomplete::FILE, measures, &mut runs)?;
         if let Err(stray) = incomplete::restore(&mut runs.records, true_rows.records) {
-            let cause =
-                format!("{FILE} has no placeholder row for this run; if it has the real one now, remove this row");
+            let cause = format!(
+                "{FILE} has no placeholder row for this run; if it has the real one now, remove this row"
+            );
             folder.error(incomplete::FILE, true_rows.lines[stray] as usize, cause);
         }
     }
@@ -102,7 +103,11 @@ fn read_rows(folder: &mut Folder, file: &str, measures: &[Measure], names: &mut 
 fn warn(folder: &mut Folder, rows: &Rows, oddity: &str, odd: fn(&RunRecord) -> bool) {
     if let Some(first) = rows.records.iter().position(odd) {
         let count = rows.records.iter().filter(|run| odd(run)).count();
-        folder.warn(FILE, rows.lines[first] as usize, format!("{count} of {} runs {oddity}", rows.records.len()));
+        folder.warn(
+            FILE,
+            rows.lines[first] as usize,
+            format!("{count} of {} runs {oddity}", rows.records.len()),
+        );
     }
 }
 

@@ -192,7 +192,7 @@ fn each_fault_is_named_with_its_file_and_line() {
         ("c,1,1,8", "", "feature_costs.arff: no row for 'c'"),
         ("1.0e+02", "'?'", "description.txt:5: algorithm_cutoff_time"),
         ("requires: size", "requires: sise", "did you mean 'size'?"),
-        ("requires: size", "requires: probe", "form a circle"),
+        ("requires: size", "requires: probe", "form a cycle"),
         ("maximize: no", "maximize: [", "not a YAML mapping"),
     ];
     for (from, to, expected) in cases {

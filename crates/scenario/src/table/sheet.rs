@@ -391,7 +391,7 @@ impl Sheet {
             }
             // Spreadsheets use semicolons where the comma is the decimal mark.
             None if self.separator != b';' && !censuses.iter().any(|(_, census)| census.decimal_comma) => {
-                format!("the comma in '{comma}' may be a decimal mark or set off thousands")
+                format!("the comma in '{comma}' may be a decimal mark or a thousands separator")
             }
             None => return Ok(()),
         };

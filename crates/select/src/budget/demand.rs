@@ -14,13 +14,13 @@ use crate::schedule::Weighted;
 /// So many whole tables are drawn from the model, and planned for.
 const DRAWS: usize = 5;
 /// The factor on the hazards in those tables, since a plan seeks out the runs of which the model is too hopeful.
-const HOPE: f32 = 0.6;
+const HOPE: f32 = 0.35;
 /// The spread of the logarithm of a factor on each algorithm's hazards, drawn anew for each table.
-const DOUBT: f32 = 0.3;
+const DOUBT: f32 = 0.7;
 /// A success at the cutoff is worth this much less than one at once, since a schedule has less room for it.
-const SLOWNESS: f32 = 0.65;
+const SLOWNESS: f32 = 0.8;
 /// A plan is taken to use so many algorithms, each needed less than the one before it by this factor.
-const PICKS: usize = 4;
+const PICKS: usize = 5;
 const DECAY: f32 = 0.7;
 /// The weight of an instance in its own plan, beside that of similar ones, which sums to 1.
 const OWN_WEIGHT: f32 = 0.05;
@@ -30,13 +30,13 @@ const OVERALL_SHARE: f32 = 0.2;
 const LEAST_USE: f32 = 0.05;
 /// The same for algorithms that have had no long run. It halves after so many, and a run of this share of the cutoff
 /// counts as one.
-const CURIOSITY: f32 = 2.0;
+const CURIOSITY: f32 = 3.5;
 const FEW_RUNS: f32 = 3.0;
 const LONG_RUN: f64 = 0.15;
 /// The need for a run where other algorithms are sure to succeed. It buys the quick runs that tell which is best alone.
-const LEAST_NEED: f32 = 0.15;
+const LEAST_NEED: f32 = 0.035;
 /// The spread of the logarithm of a random factor on each demand, which keeps a round from being all of one kind.
-const JITTER: f32 = 0.3;
+const JITTER: f32 = 0.75;
 
 /// For each instance and algorithm: how likely plans are to use the algorithm there, and to have no other that succeeds.
 pub fn of(known: &Dataset, model: &RuntimeModel, rng: &mut Rng) -> Array2<f32> {

@@ -14,12 +14,15 @@ const LIMITS: [f64; 8] = [0.0005, 0.002, 0.007, 0.02, 0.06, 0.15, 0.4, 1.0];
 const LONG: f64 = 0.03;
 const LONG_RUNS_AT_ONCE: usize = 2;
 
+/// A run's value grows with this power of its chance, since a success teaches more the less it was expected.
+const SURPRISE: f32 = 0.7;
+
 /// One run with one limit.
 #[derive(Clone, Copy)]
 struct Offer {
     /// In cutoffs.
     limit: f64,
-    /// The demand for the run, times its chance of success.
+    /// The demand for the run, times a power of its chance of success.
     value: f32,
     /// The expected time, in cutoffs.
     cost: f32,
@@ -78,7 +81,7 @@ fn offers(hazard: &PerSpan, demand: f32, reached: f64, most: f64) -> Vec<Offer> 
         cost += (limit - earlier.0) as f32 * (0.35 * earlier.1 + 0.65 * unsolved);
         earlier = (limit, unsolved);
         if limit == 1.0 || limit >= 2.0 * reached {
-            offers.push(Offer { limit, value: demand * (1.0 - unsolved), cost });
+            offers.push(Offer { limit, value: demand * libm::powf(1.0 - unsolved, SURPRISE), cost });
         }
     }
     offers

@@ -15,15 +15,15 @@ mod tests;
 use std::borrow::Cow;
 
 use solvefolio_learn::Inputs;
-use solvefolio_scenario::Dataset;
+use solvefolio_scenario::{Coverage, Dataset};
 
-pub(crate) use self::runtime_model::{Origin, RuntimeModel};
+pub(crate) use self::runtime_model::{Origin, RuntimeModel, SHARED_LUCK};
 use crate::Error;
 use crate::schedule::most_draws;
 
 /// How far a capped run is doubted unless the model is sure of it: see [`RuntimeModel::draw`]. A selector takes the best
 /// of many algorithms, and so seeks out the runs of which the model is too hopeful.
-const CAUTION: f32 = 6.0;
+const CAUTION: f32 = 4.0;
 
 /// `data` as a selector learns from it: each run that is unknown or capped is replaced by draws of how it would have
 /// ended, held as repetitions, so that what is uncertain stays so. Complete data is left as it is.
@@ -40,7 +40,10 @@ pub fn completed(data: &Dataset, seed: u64) -> Result<Cow<'_, Dataset>, Error> {
     } else {
         quality::estimate(data, &inputs, !seed)
     };
-    Ok(Cow::Owned(data.with_runs(runs)))
+    let mut likely = data.with_runs(runs);
+    let Coverage { pairs, unknown, capped } = data.coverage();
+    likely.estimated = ((unknown + capped) as f64 / pairs as f64).min(1.0);
+    Ok(Cow::Owned(likely))
 }
 
 /// The features by which instances are found similar.

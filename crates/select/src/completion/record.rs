@@ -8,14 +8,13 @@ use crate::schedule::uniform;
 
 /// What holds for all rows alike is learned from about this many pairs of instance and algorithm.
 const SAMPLED_PAIRS: usize = 100_000;
-/// The hazard of all algorithms together starts here, and falls by a factor with each span of which nothing is known.
+/// The hazard of all algorithms together starts here. In each later span, it starts from that of the one before.
 const FIRST_HAZARD: f32 = 0.15;
-const DECLINE: f32 = 0.8;
 /// How many successes it takes to move a hazard halfway from its prior: that of all algorithms, and that of one.
-const POOLED_PRIOR: f32 = 3.0;
-const ALGORITHM_PRIOR: f32 = 4.0;
+const POOLED_PRIOR: f32 = 25.0;
+const ALGORITHM_PRIOR: f32 = 1.5;
 /// How far an algorithm's successes in one span speak for the next.
-const REACH: f32 = 0.3;
+const REACH: f32 = 0.35;
 
 pub struct Tallies<'a> {
     algorithms: usize,
@@ -90,7 +89,7 @@ impl<'a> Tallies<'a> {
         let mut prior = FIRST_HAZARD;
         let pooled: [f32; SPANS] = std::array::from_fn(|span| {
             let hazard = (all.successes[span] + POOLED_PRIOR) / (all.exposure[span] + POOLED_PRIOR / prior);
-            prior = DECLINE * hazard;
+            prior = hazard;
             hazard
         });
         totals

@@ -17,7 +17,7 @@ use crate::similarity;
 
 /// The chance that an algorithm has the luck of the instance, and not one of its own. With independent luck,
 /// hedging would look far better than it is.
-const SHARED_LUCK: f32 = 0.7;
+pub const SHARED_LUCK: f32 = 0.7;
 /// The forest learns from so many draws of each run.
 const FOREST_DRAWS: usize = 4;
 

@@ -17,11 +17,11 @@ pub const SIGNALS: usize = 12;
 pub const USUAL_WORTH: [f32; SIGNALS] = [-0.3, 1.2, -0.1, -0.4, 0.3, 0.6, 0.2, -0.1, 0.0, 0.5, 1.0, 0.15];
 
 /// How far a ratio reaches to other spans: see [`Tally::ratio`].
-const SAME_TIME: f32 = 0.45;
+const NEAR_TIME: f32 = 0.8;
 const ANY_TIME: f32 = 0.95;
 /// The priors of ratios over similar instances, whose weights sum to 1, and over the runs on one instance.
-const SIMILAR_PRIOR: f32 = 0.05;
-const OWN_PRIOR: f32 = 0.3;
+const SIMILAR_PRIOR: f32 = 0.02;
+const OWN_PRIOR: f32 = 0.05;
 /// The spans from here on decide whether a run times out.
 const LATE: usize = SPANS - 3;
 
@@ -49,7 +49,7 @@ impl<'a> Signals<'a> {
         let near = self.expected(&near);
         let own = self.expected(self.record.row(row));
         let all_near = sum(near.iter().map(|tally| (tally, 1.0 / algorithms as f32)));
-        let hardness_near = logarithm(all_near.ratio(SAME_TIME, SIMILAR_PRIOR));
+        let hardness_near = logarithm(all_near.ratio(NEAR_TIME, SIMILAR_PRIOR));
         let all_own = sum(own.iter().map(|tally| (tally, 1.0)));
         let fastest = self.two_fastest(row);
 
@@ -67,13 +67,13 @@ impl<'a> Signals<'a> {
             let behind: PerSpan = from_fn(|span| span as f32 + 0.5 - rival);
             [
                 [1.0; SPANS],
-                logarithm(near[algorithm].ratio(SAME_TIME, SIMILAR_PRIOR)),
+                logarithm(near[algorithm].ratio(NEAR_TIME, SIMILAR_PRIOR)),
                 itself_near,
                 hardness_near,
-                logarithm(others.ratio(SAME_TIME, OWN_PRIOR)),
-                logarithm(peers_own.ratio(SAME_TIME, OWN_PRIOR)),
+                logarithm(others.ratio(NEAR_TIME, OWN_PRIOR)),
+                logarithm(peers_own.ratio(NEAR_TIME, OWN_PRIOR)),
                 logarithm(peers_own.ratio(ANY_TIME, OWN_PRIOR)),
-                logarithm(peers_near.ratio(SAME_TIME, 2.0 * SIMILAR_PRIOR)),
+                logarithm(peers_near.ratio(NEAR_TIME, 2.0 * SIMILAR_PRIOR)),
                 behind.map(|spans| ((spans - 1.0) / 3.0).clamp(0.0, 2.0)),
                 behind.map(|spans| (spans + 1.0).clamp(0.0, 1.0)),
                 guide.map_or([0.0; SPANS], |(peer, time)| peer.overdue(time)),

@@ -17,7 +17,7 @@ use crate::similarity::reweighted;
 const MOST_ROWS: usize = 4000;
 
 /// With so many rows, all of them together count as much as the similar ones. Features mislead a short history.
-const SHRINKAGE: f32 = 100.0;
+const SHRINKAGE: f32 = 35.0;
 
 /// The weight that goes to all rows alike is spread over at most this many.
 const PRIOR_ROWS: usize = 512;

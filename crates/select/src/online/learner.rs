@@ -16,7 +16,7 @@ use crate::{Error, Model};
 /// A feature step is given up once it has cost more than this share of the cutoff on average.
 const COSTLIEST_STEP: f64 = 0.03;
 /// Without a half-life, little is forgotten within about this many instances of the start.
-const YOUTH: f32 = 100.0;
+const YOUTH: f32 = 500.0;
 
 /// A policy that improves with each [`Online::update`].
 pub struct Online {

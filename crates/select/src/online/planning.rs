@@ -9,6 +9,7 @@ use solvefolio_scenario::{Decision, Observation, Observed, Policy, Slot};
 
 use super::learner::Online;
 use super::settings::Exploration;
+use crate::completion::SHARED_LUCK;
 use crate::completion::hazard::finish;
 use crate::schedule::{Belief, Runtimes, Weighted, thin};
 
@@ -22,13 +23,11 @@ const OPTIMISM: f32 = 0.3;
 /// The factor on the hazard of every run that was not seen to end, since a plan seeks out the most hopeful estimates.
 const TRUST: f32 = 0.6;
 /// The least share of a belief that is about an instance of which nothing is known.
-const UNKNOWN_SHARE: f32 = 0.01;
+const UNKNOWN_SHARE: f32 = 0.003;
 /// Imagined runtimes are spread out already, so they need little blur.
-const BLUR: f64 = 0.5;
+const BLUR: f64 = 0.4;
 /// A run of this share of the cutoff counts as one trial of its algorithm, and a shorter one as part of one.
 const FAIR_TRIAL: f32 = 0.1;
-/// The chance that a well-tried algorithm has the luck of the instance, and not one of its own.
-const SHARED_LUCK: f32 = 0.85;
 
 /// What to plan with for one algorithm, on instances like the present one.
 struct Outlook {

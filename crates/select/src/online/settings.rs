@@ -20,12 +20,12 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Exploration {
-    /// Trusts its estimates.
+    /// Trusts its estimates. The short runs of its schedules explore as they hedge.
+    #[default]
     Greedy,
     /// Now and then gives a share of the time to an algorithm at random.
     EpsilonGreedy,
     /// Plans with an upper confidence bound on each algorithm's speed.
-    #[default]
     Ucb,
     /// Plans with speeds drawn from their posterior.
     Thompson,

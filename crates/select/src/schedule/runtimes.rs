@@ -50,7 +50,12 @@ impl Runtimes {
     pub fn of(data: &Dataset, blur: f64) -> Self {
         let instances = data.objective.cutoff().map_or(0, |_| data.len());
         if instances > 0 && data.coverage().unknown == 0 && data.runs().most_repetitions() == 1 {
-            return Self::new(data.runs().iter().map(Observed::solution), data.algorithms.len(), data.objective, blur);
+            return Self::new(
+                data.runs().iter().map(Observed::solution),
+                data.algorithms.len(),
+                data.objective,
+                blur,
+            );
         }
         let cells = iproduct!(0..instances, positions(data), 0..data.algorithms.len());
         let runtimes =
@@ -127,7 +132,8 @@ impl Runtimes {
 pub fn cells(runtimes: impl IntoIterator<Item = Option<f64>>, cutoff: f64, shape: f64) -> Vec<[f32; 2]> {
     let of_time = |time: f64| [time as f32, libm::powf(time as f32, -shape as f32)];
     let timeout = of_time(CENSORED);
-    let cell = |runtime: Option<f64>| runtime.map_or(timeout, |seconds| of_time((seconds / cutoff).max(SHORTEST)));
+    let cell =
+        |runtime: Option<f64>| runtime.map_or(timeout, |seconds| of_time((seconds / cutoff).max(SHORTEST)));
     runtimes.into_iter().map(cell).collect()
 }
 

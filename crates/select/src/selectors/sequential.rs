@@ -1,4 +1,4 @@
-//! Sequential prediction: one run at a time, where each failure updates the belief that chooses the next.
+//! Sequential prediction: one run at a time, where each failure updates the predicted runtimes that choose the next.
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -26,7 +26,7 @@ pub struct Sequential {
 impl Method for Sequential {
     const ABOUT: About = About {
         name: "sequential",
-        summary: "One run at a time; each failure updates the belief that chooses the next",
+        summary: "One run at a time; each failure updates the predicted runtimes that choose the next",
         settings: &["steps", "filter", "pca", "blur", "shrinkage", "trees", "feature-share", "min-leaf"],
         lacks: runtimes,
     };

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
-use solvefolio_sat::{Formula, ProbSat, SolveOptions, Solver};
+use solvefolio_sat::{ProbSat, SolveOptions, Solver};
 
 use crate::cli::Global;
 
@@ -15,7 +15,7 @@ use crate::cli::Global;
 #[derive(clap::Args)]
 #[command(args_override_self = true, after_help = "Example:\n  solvefolio builtin probsat formula.cnf")]
 pub struct Builtin {
-    /// cadical, cadical-sat, cadical-unsat, batsat, varisat, probsat or lookahead
+    /// cadical, cadical-sat, cadical-unsat, cadical-plain, batsat, varisat, probsat or lookahead
     solver: Solver,
     /// A formula in DIMACS form
     file: PathBuf,
@@ -45,7 +45,6 @@ pub struct Builtin {
 impl Builtin {
     pub fn run(self, global: &Global) -> Result<ExitCode> {
         let Self { solver, file, proof, verify, set, base, epsilon, exponential, restart } = self;
-        let formula = Formula::read(&file)?;
         let proof = proof.map(|path| File::create(&path).with_context(|| path.display().to_string()));
         let options = SolveOptions {
             seed: global.seed,
@@ -54,7 +53,7 @@ impl Builtin {
             cadical: &set.iter().map(|(name, value)| (name.as_str(), *value)).collect_vec(),
             probsat: ProbSat { base, epsilon, exponential, restart },
         };
-        let answer = solver.solve(&formula, options)?;
+        let answer = solver.solve_file(&file, options)?;
         answer.write(&mut io::stdout().lock())?;
         Ok(answer.exit_code().into())
     }

@@ -48,7 +48,7 @@ fn describe(result: &PredictResult, row: usize) -> String {
 fn explain(Explanation { chance, algorithms, similar, unfamiliar }: &Explanation) -> Vec<String> {
     let mut lines = Vec::new();
     if *unfamiliar {
-        lines.push("warning: unlike all training instances, so trust what follows little".into());
+        lines.push("warning: unlike all training instances, so this prediction is unreliable".into());
     }
     lines.extend(chance.map(|chance| format!("chance to solve: {:.0}%", chance * 100.0)));
     let similar = similar.iter().map(|neighbour| &neighbour.instance).collect_vec();

@@ -19,6 +19,9 @@ use super::{JobError, Monitor};
 
 /// Evaluated unless others are asked for.
 const USUAL_SELECTORS: [&str; 3] = ["default", "regression", "knn"];
+/// `regression` fits a forest for each algorithm. Past so many instances times algorithms times features that takes
+/// minutes where the others take seconds, so it is then evaluated only if it is asked for.
+const MOST_REGRESSION_WORK: usize = 100_000_000;
 /// A page is passed on as the answer, and one seed can mislead.
 const USUAL_SEEDS: usize = 3;
 
@@ -107,7 +110,18 @@ impl ReportOptions {
             let seeds = self.protocol.seeds.or(Some(USUAL_SEEDS));
             let protocol = ProtocolOptions { seeds, ..self.protocol.clone() };
             let experiment = protocol.experiment(data, test.as_ref(), &self.source, self.seed, monitor)?;
-            contest = Some(Contest::of(experiment, &self.configs()?));
+            let mut configs = self.configs()?;
+            let is_usual = self.selectors.selectors.is_empty();
+            let is_too_slow = |(name, config): &(String, Config)| {
+                let Dataset { instances, algorithms, .. } = &*experiment.training;
+                let algorithms = config.keep.unwrap_or(usize::MAX).min(algorithms.len());
+                name == "regression" && instances.values.len() * algorithms > MOST_REGRESSION_WORK
+            };
+            if let Some(index) = configs.iter().position(is_too_slow).filter(|_| is_usual) {
+                configs.remove(index);
+                monitor.note("note: 'regression' is left out, since it is slow on so much data; --selectors can name it");
+            }
+            contest = Some(Contest::of(experiment, &configs));
         }
         Ok(Subject { scenario: test.unwrap_or(scenario), scoring, contest })
     }

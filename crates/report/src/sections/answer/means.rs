@@ -32,8 +32,8 @@ fn picks(survey: &Survey, evaluated: Evaluated) -> Option<String> {
     let most = and_list(&named.collect_vec());
     match used.len() {
         0 => None,
-        1..=NAMED => Some(format!("The selector's main choice falls on {most}.")),
-        count => Some(format!("The selector's main choice falls on {count} solvers, most often on {most}.")),
+        1..=NAMED => Some(format!("The selector's main choice is {most}.")),
+        count => Some(format!("The selector's main choice is one of {count} solvers, most often {most}.")),
     }
 }
 
@@ -44,7 +44,7 @@ fn portfolio(survey: &Survey) -> Option<String> {
     let names = enough.members.iter().map(|&solver| survey.name(solver)).collect_vec();
     let members = match names.len() {
         1 => return None,
-        count if count == survey.solvers.len() => return Some("No solver can be spared.".into()),
+        count if count == survey.solvers.len() => return Some("No solver is redundant.".into()),
         2..=NAMED => and_list(&names),
         count => format!("just {count} solvers"),
     };
@@ -60,7 +60,7 @@ pub fn features(survey: &Survey, evaluated: Evaluated) -> String {
         return "The selector computes none.".into();
     }
     let provided = instances.schema.provided_by(&steps);
-    let mut sentences = vec![format!("The selector draws on {}.", counted(provided.len(), "feature"))];
+    let mut sentences = vec![format!("The selector uses {}.", counted(provided.len(), "feature"))];
     if let Some(together) = &survey.together {
         let telling = descending(together.importances.iter().copied()).into_iter();
         let telling =

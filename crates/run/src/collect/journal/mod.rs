@@ -81,7 +81,9 @@ impl Journal {
         let lock = File::create(folder.join("lock")).map_err(Error::io(folder))?;
         // Some cluster file systems have no locks. That is no reason to refuse.
         if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            return Err(Problem::new(folder, None, "another `collect` or `configure` is using this folder").into());
+            return Err(
+                Problem::new(folder, None, "another `collect` or `configure` is using this folder").into()
+            );
         }
         let mut journal = Self::of_task(folder, next_batch(folder)?, 0);
         journal._lock = Some(lock);

@@ -53,7 +53,8 @@ impl TrainingMemory {
             }
         }
         let sample = uniform(data.len(), SAMPLED_ROWS);
-        let mut features = used.into_iter().map(|feature| (feature, Vec::with_capacity(sample.len()))).collect_vec();
+        let mut features =
+            used.into_iter().map(|feature| (feature, Vec::with_capacity(sample.len()))).collect_vec();
         for (row, _) in sample {
             let values = instances.values.row(row as usize);
             features.iter_mut().for_each(|(feature, column)| column.push(values[*feature] as f32));

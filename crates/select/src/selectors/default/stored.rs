@@ -43,7 +43,9 @@ impl<'a> StoredForm<'a, Adaptive> for AdaptiveV3<'a> {
         }
         let mut listed = vec![0; memory.loss.len().div_ceil(8)];
         let mut losses = Vec::new();
-        for (cell, &loss) in memory.loss.iter().enumerate().filter(|(_, loss)| **loss != memory.objective.unsolved()) {
+        for (cell, &loss) in
+            memory.loss.iter().enumerate().filter(|(_, loss)| **loss != memory.objective.unsolved())
+        {
             listed[cell / 8] |= 1 << (cell % 8);
             losses.push(loss);
         }
@@ -73,7 +75,8 @@ impl<'a> StoredForm<'a, Adaptive> for AdaptiveV3<'a> {
         };
         // With too few bits the table stays empty, and then fits no model.
         let count = dimensions.0.saturating_mul(dimensions.1).min(8 * self.listed.len());
-        let loss = Array2::from_shape_vec(dimensions, (0..count).map(&mut loss).collect()).unwrap_or_default();
+        let loss =
+            Array2::from_shape_vec(dimensions, (0..count).map(&mut loss).collect()).unwrap_or_default();
         if objective.cutoff().is_some() && self.runtimes.cells.is_empty() {
             let runtimes = loss.iter().map(|&loss| objective.solves(loss).then_some(loss));
             self.runtimes.cells = cells(runtimes, self.runtimes.cutoff, self.runtimes.shape).into();
@@ -132,13 +135,17 @@ impl AdaptiveV1<'_> {
     pub fn migrate(self) -> Adaptive {
         let MemoryV1 { instances, algorithms, objective, loss, features, widths } = self.memory;
         let columns = features.iter().map(|(_, values)| values).collect_vec();
-        let has_features = |row: usize| columns.iter().filter_map(|values| values.get(row)).any(|value| !value.is_nan());
+        let has_features =
+            |row: usize| columns.iter().filter_map(|values| values.get(row)).any(|value| !value.is_nan());
         Adaptive {
             presolver: self.presolver.restore(),
             levels: self.levels.restore(),
             runtimes: self.runtimes.restore(),
             memory: TrainingMemory {
-                ranges: columns.iter().map(|values| values.iter().copied().fold(EMPTY_RANGE, widened)).collect(),
+                ranges: columns
+                    .iter()
+                    .map(|values| values.iter().copied().fold(EMPTY_RANGE, widened))
+                    .collect(),
                 all_have_features: (0..instances.len()).all(has_features),
                 instances: instances.restore(),
                 algorithms: algorithms.restore(),

@@ -81,12 +81,7 @@ struct HeldOutPlan {
 impl Rivals {
     /// Learns both from the training instances alone, of which `likely` has the open runs estimated. Of `all` it sees
     /// features.
-    pub fn train(
-        likely: &Dataset,
-        all: &Dataset,
-        holdout: &Holdout,
-        seed: u64,
-    ) -> Result<Self, JobError> {
+    pub fn train(likely: &Dataset, all: &Dataset, holdout: &Holdout, seed: u64) -> Result<Self, JobError> {
         let mut tests = Vec::new();
         if !holdout.tests.is_empty() {
             let model = Model::train(likely, &Config::default(), seed)?;

@@ -33,7 +33,9 @@ impl State {
         session: &Session,
     ) -> Result<Self, JobError> {
         if portfolio.domain.maximizes().is_some() {
-            return Err(JobError::Options("--learn goes by runtime, and this portfolio by quality".into()));
+            return Err(JobError::Options(
+                "--learn needs runtimes, and this portfolio is scored by quality".into(),
+            ));
         }
         let mut learner = match (read(path)?, model) {
             (Some(learner), _) => learner,
