@@ -108,6 +108,11 @@ fn online_writes_plans_in_stream_order() {
     assert!(order.eq((0..40).map(|index| format!("i{index}"))));
     assert!(toy.read("regret.svg").contains("virtual best"));
     toy.run("train toy -o model").succeeds();
+    // A model of the stream's own instances would know their runs.
+    assert_eq!(toy.run("online toy --in-order --model model --json").json()["score"], outcome["score"]);
+    for file in ["toy/algorithm_runs.arff", "toy/feature_values.arff"] {
+        toy.write(file, &toy.read(file).replace("\ni", "\nother"));
+    }
     assert!(toy.run("online toy --model model --json").json()["score"].as_f64().unwrap() < figure("score"));
 }
 

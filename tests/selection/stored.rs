@@ -15,7 +15,7 @@ pub fn tests() -> Vec<Trial> {
     tests![
         every_selector_has_a_stored_model,
         models_of_version_1_plan_as_they_did,
-        a_model_of_version_2_opens
+        models_of_later_versions_open
     ]
 }
 
@@ -47,11 +47,16 @@ fn models_of_version_1_plan_as_they_did() {
     }
 }
 
-/// Version 2 holds the selectors in the forms of version 1, so one model stands for all.
-fn a_model_of_version_2_opens() {
-    let model = Model::from_bytes(include_bytes!("default-2.model")).unwrap();
+/// Later versions hold all selectors but the default in the forms of version 1, so one model stands for all.
+fn models_of_later_versions_open() {
     let data = Dataset::new(&solvefolio::load(Toy::new().path("toy")).unwrap().scenario, &Scoring::default())
         .unwrap();
-    let plans = model.plan(&data.instances, &model.resources()).unwrap();
-    assert!(plans.iter().enumerate().all(|(row, plan)| data.play(row, plan) == 60.0));
+    for (version, bytes) in
+        [(2, &include_bytes!("default-2.model")[..]), (3, include_bytes!("default-3.model"))]
+    {
+        let model = Model::from_bytes(bytes).unwrap();
+        assert_eq!(model.version, version);
+        let plans = model.plan(&data.instances, &model.resources()).unwrap();
+        assert!(plans.iter().enumerate().all(|(row, plan)| data.play(row, plan) == 60.0));
+    }
 }

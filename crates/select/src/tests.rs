@@ -179,6 +179,24 @@ fn plans_do_not_depend_on_the_thread_count() {
 }
 
 #[test]
+fn a_large_model_keeps_a_sample_of_its_features_and_explains_alike_after_storing() {
+    let data = dataset(5000);
+    let model = Model::train(&data, &Config { trees: Some(5), ..Config::default() }, 1).unwrap();
+    let restored = Model::from_bytes(&model.to_bytes().unwrap()).unwrap();
+    let some = data.instances.subset(&[0, 1, 4999]);
+    let plans = model.plan(&some, &model.resources()).unwrap();
+    let explained = |model: &Model| serde_json::to_string(&model.explain(&some, &plans).unwrap()).unwrap();
+    assert_eq!(explained(&restored), explained(&model));
+
+    let (precedents, _) = restored.precedents().unwrap();
+    assert_eq!(precedents.len(), 4000);
+    let last = &precedents[3999];
+    let row = data.instances.rows_of(std::slice::from_ref(&last.name))[0];
+    assert_eq!(last.features[0], f64::from(data.instances.values[[row, 0]] as f32));
+    assert_eq!(last.runtimes[3], data.runs().at(row, 3, 0.0).solution());
+}
+
+#[test]
 fn stored_models_plan_alike_and_damage_is_refused() {
     let mut data = dataset(60);
     data.distrust.insert("b".into(), ["unsat".into()].into());

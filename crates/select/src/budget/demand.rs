@@ -25,12 +25,12 @@ const DECAY: f32 = 0.7;
 /// The weight of an instance in its own plan, beside that of similar ones, which sums to 1.
 const OWN_WEIGHT: f32 = 0.05;
 /// The share of an algorithm's use that is taken from all instances.
-const OVERALL_SHARE: f32 = 0.2;
+const OVERALL_SHARE: f32 = 0.33;
 /// The use that all algorithms share evenly, so that none is given up for good.
 const LEAST_USE: f32 = 0.05;
 /// The same for algorithms that have had no long run. It halves after so many, and a run of this share of the cutoff
 /// counts as one.
-const CURIOSITY: f32 = 3.5;
+const CURIOSITY: f32 = 12.0;
 const FEW_RUNS: f32 = 3.0;
 const LONG_RUN: f64 = 0.15;
 /// The need for a run where other algorithms are sure to succeed. It buys the quick runs that tell which is best alone.

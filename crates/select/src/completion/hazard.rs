@@ -103,9 +103,15 @@ impl Tally {
     /// Successes over exposure in each span, where a span that is n away counts `reach`ⁿ and both start at `prior`.
     #[inline]
     pub fn ratio(&self, reach: f32, prior: f32) -> PerSpan {
+        self.ratio_from(reach, prior, prior)
+    }
+
+    /// The same, where each of the two starts at a number of its own.
+    #[inline]
+    pub fn ratio_from(&self, reach: f32, first_successes: f32, first_exposure: f32) -> PerSpan {
         let successes = spread(&self.successes, reach);
         let exposure = spread(&self.exposure, reach);
-        from_fn(|span| (successes[span] + prior) / (exposure[span] + prior))
+        from_fn(|span| (successes[span] + first_successes) / (exposure[span] + first_exposure))
     }
 }
 

@@ -9,6 +9,7 @@ mod record;
 mod regression;
 mod runtime_model;
 mod signals;
+mod smoothing;
 #[cfg(test)]
 mod tests;
 

@@ -4,6 +4,7 @@ use itertools::iproduct;
 use solvefolio_scenario::Observations;
 
 use super::hazard::{PerSpan, SPANS, Tally, product, spans_at};
+use super::smoothing::Smoothing;
 use crate::schedule::uniform;
 
 /// What holds for all rows alike is learned from about this many pairs of instance and algorithm.
@@ -13,11 +14,10 @@ const FIRST_HAZARD: f32 = 0.15;
 /// How many successes it takes to move a hazard halfway from its prior: that of all algorithms, and that of one.
 const POOLED_PRIOR: f32 = 25.0;
 const ALGORITHM_PRIOR: f32 = 1.5;
-/// How far an algorithm's successes in one span speak for the next.
-const REACH: f32 = 0.35;
 
 pub struct Tallies<'a> {
     algorithms: usize,
+    pub smoothing: Smoothing,
     /// How much each row counts, at most 1.
     pub weights: &'a [f32],
     /// By row, then algorithm. Repetitions are averaged.
@@ -27,7 +27,7 @@ pub struct Tallies<'a> {
 }
 
 impl<'a> Tallies<'a> {
-    pub fn new(runs: &Observations, cutoff: f64, weights: &'a [f32]) -> Self {
+    pub fn new(runs: &Observations, cutoff: f64, weights: &'a [f32], smoothing: Smoothing) -> Self {
         let (rows, algorithms) = runs.dim();
         let tally = |(row, algorithm)| {
             let repetitions = runs.of(row, algorithm);
@@ -42,6 +42,7 @@ impl<'a> Tallies<'a> {
         let pairs = iproduct!(0..rows, 0..algorithms);
         Self {
             algorithms,
+            smoothing,
             weights,
             tallies: pairs.clone().map(tally).collect(),
             successes: pairs.map(success).collect(),
@@ -92,9 +93,12 @@ impl<'a> Tallies<'a> {
             prior = hazard;
             hazard
         });
-        totals
-            .iter()
-            .map(|total| product(&pooled, &total.under(&pooled).ratio(REACH, ALGORITHM_PRIOR)))
-            .collect()
+        let Smoothing { overall_reach, untried, .. } = self.smoothing;
+        let baseline = |total: &Tally| {
+            let ratio =
+                total.under(&pooled).ratio_from(overall_reach, untried * ALGORITHM_PRIOR, ALGORITHM_PRIOR);
+            product(&pooled, &ratio)
+        };
+        totals.iter().map(baseline).collect()
     }
 }

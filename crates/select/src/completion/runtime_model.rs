@@ -12,6 +12,7 @@ use super::hazard::{PerSpan, SPANS, finish, product, spans_at, survival};
 use super::record::Tallies;
 use super::regression::{self, Worth, ease};
 use super::signals::{Signals, USUAL_WORTH};
+use super::smoothing;
 use crate::schedule::Weighted;
 use crate::similarity;
 
@@ -52,8 +53,11 @@ impl RuntimeModel {
     ) -> Self {
         let cutoff = objective.cutoff().expect("a model of runtimes is fitted to runtimes");
         let even = vec![1.0; inputs.len()];
-        let weights = if let Origin::Plans(weights) = source { weights } else { &even };
-        let record = Tallies::new(runs, cutoff, weights);
+        let (weights, smoothing) = match source {
+            Origin::Table => (&even[..], smoothing::OF_TABLES),
+            Origin::Plans(weights) => (weights, smoothing::OF_PLANS),
+        };
+        let record = Tallies::new(runs, cutoff, weights, smoothing);
         let signals = Signals::new(&record);
         let mut model =
             Self { hazards: Vec::new(), similar: vec![Vec::new(); inputs.len()], forest: None, cutoff };

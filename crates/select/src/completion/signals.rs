@@ -9,6 +9,7 @@ use itertools::Itertools;
 use super::hazard::{PerSpan, SPANS, Tally};
 use super::peers::{Peer, peers};
 use super::record::Tallies;
+use super::smoothing::Smoothing;
 use crate::schedule::Weighted;
 
 pub const SIGNALS: usize = 12;
@@ -16,11 +17,9 @@ pub const SIGNALS: usize = 12;
 /// What each signal is worth before any run is seen, in the order of [`Signals::of_row`].
 pub const USUAL_WORTH: [f32; SIGNALS] = [-0.3, 1.2, -0.1, -0.4, 0.3, 0.6, 0.2, -0.1, 0.0, 0.5, 1.0, 0.15];
 
-/// How far a ratio reaches to other spans: see [`Tally::ratio`].
-const NEAR_TIME: f32 = 0.8;
+/// The reach of a ratio that hardly tells spans apart: see [`Tally::ratio`].
 const ANY_TIME: f32 = 0.95;
-/// The priors of ratios over similar instances, whose weights sum to 1, and over the runs on one instance.
-const SIMILAR_PRIOR: f32 = 0.02;
+/// The prior of a ratio over the runs on one instance.
 const OWN_PRIOR: f32 = 0.05;
 /// The spans from here on decide whether a run times out.
 const LATE: usize = SPANS - 3;
@@ -41,6 +40,7 @@ impl<'a> Signals<'a> {
 
     /// For each algorithm, each signal in each span. `similar` are other rows, with weights that sum to 1.
     pub fn of_row(&self, row: usize, similar: &Weighted) -> Vec<[PerSpan; SIGNALS]> {
+        let Smoothing { local_reach, similar_prior, .. } = self.record.smoothing;
         let algorithms = self.usual.len();
         let mut near = vec![Tally::default(); algorithms];
         for &(other, weight) in similar {
@@ -49,7 +49,7 @@ impl<'a> Signals<'a> {
         let near = self.expected(&near);
         let own = self.expected(self.record.row(row));
         let all_near = sum(near.iter().map(|tally| (tally, 1.0 / algorithms as f32)));
-        let hardness_near = logarithm(all_near.ratio(NEAR_TIME, SIMILAR_PRIOR));
+        let hardness_near = logarithm(all_near.ratio(local_reach, similar_prior));
         let all_own = sum(own.iter().map(|tally| (tally, 1.0)));
         let fastest = self.two_fastest(row);
 
@@ -61,19 +61,19 @@ impl<'a> Signals<'a> {
             let guide = successful.max_by(|a, b| a.0.precision().total_cmp(&b.0.precision()));
             let mut others = all_own;
             others.add(-1.0, &own[algorithm]);
-            let itself_near = logarithm(near[algorithm].ratio(ANY_TIME, SIMILAR_PRIOR));
+            let itself_near = logarithm(near[algorithm].ratio(ANY_TIME, similar_prior));
             // How many spans each span lies behind the fastest other algorithm; far ahead if there is none.
             let rival = fastest.iter().find(|(other, _)| *other != algorithm).map_or(f32::MAX, |run| run.1);
             let behind: PerSpan = from_fn(|span| span as f32 + 0.5 - rival);
             [
                 [1.0; SPANS],
-                logarithm(near[algorithm].ratio(NEAR_TIME, SIMILAR_PRIOR)),
+                logarithm(near[algorithm].ratio(local_reach, similar_prior)),
                 itself_near,
                 hardness_near,
-                logarithm(others.ratio(NEAR_TIME, OWN_PRIOR)),
-                logarithm(peers_own.ratio(NEAR_TIME, OWN_PRIOR)),
+                logarithm(others.ratio(local_reach, OWN_PRIOR)),
+                logarithm(peers_own.ratio(local_reach, OWN_PRIOR)),
                 logarithm(peers_own.ratio(ANY_TIME, OWN_PRIOR)),
-                logarithm(peers_near.ratio(NEAR_TIME, 2.0 * SIMILAR_PRIOR)),
+                logarithm(peers_near.ratio(local_reach, 2.0 * similar_prior)),
                 behind.map(|spans| ((spans - 1.0) / 3.0).clamp(0.0, 2.0)),
                 behind.map(|spans| (spans + 1.0).clamp(0.0, 1.0)),
                 guide.map_or([0.0; SPANS], |(peer, time)| peer.overdue(time)),

@@ -155,6 +155,19 @@ mod tests {
     }
 
     #[test]
+    fn an_unknown_run_is_scored_by_its_estimate_and_not_as_a_timeout() {
+        let complete = scenario(false);
+        let mut loss = complete.loss.clone();
+        loss.iter_mut().step_by(2).for_each(|loss| *loss = f64::NAN);
+        let data = complete.with_losses(&loss);
+        let design = Design::new(&data, &crate::Config::named("single-best")).unwrap();
+        let folds = InnerFolds::new(&data, &design, 1).unwrap();
+        let losses = folds.losses(&design.space.default_configuration(), 0).unwrap();
+        // Every run takes under 10 s, and a timeout costs 1000.
+        assert!(losses.iter().sum::<f64>() < 100.0 * losses.len() as f64, "{losses:?}");
+    }
+
+    #[test]
     fn copies_within_a_family_add_no_evidence() {
         let once = standard_error(&ndarray::array![1.0, 2.0, 6.0], &[]);
         let groups = ["a", "a", "b", "b", "c", "c"].map(String::from);

@@ -155,10 +155,9 @@ fn learner(options: &OnlineOptions, data: &mut Dataset, monitor: &dyn Monitor) -
     data.instances = model.conform(&data.instances)?;
     let learner = Online::from_model_without(&model, data.instances.recogniser(), settings, options.seed)?;
     if learner.instances_inherited() == 0 {
-        return Err(JobError::Options(format!(
-            "every instance that {} was trained on is in the stream, so it knows the answers; train it on others",
-            path.display()
-        )));
+        monitor.note(
+            "warning: all of the model's instances are in the stream, so the learner starts from nothing",
+        );
     }
     Ok(learner)
 }

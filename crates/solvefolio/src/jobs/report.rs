@@ -205,3 +205,40 @@ fn narrowings(source: &Source) -> Vec<String> {
     }
     sentences
 }
+
+#[cfg(test)]
+mod tests {
+    use solvefolio_scenario::{Feature, FeatureSchema, Measure, RunRecord, Status};
+
+    use super::*;
+    use crate::jobs::Silent;
+
+    #[test]
+    fn regression_is_left_out_of_a_large_report_unless_it_is_named() {
+        let names = |count: usize| (0..count).map(|index| index.to_string()).collect_vec();
+        let run =
+            RunRecord { instance: 0, algorithm: 0, repetition: 1, values: [1.0].into(), status: Status::Ok };
+        let mut scenario = Scenario {
+            instances: names(20),
+            algorithms: names(101),
+            measures: vec![Measure { name: "runtime".into(), runtime: true, maximize: false }],
+            cutoff: Some(10.0),
+            runs: (0..20 * 101)
+                .map(|pair| RunRecord { instance: pair / 101, algorithm: pair % 101, ..run.clone() })
+                .collect(),
+            folds: vec![(0..20).map(|row| row % 2).collect()],
+            ..Scenario::default()
+        };
+        scenario.features.schema =
+            FeatureSchema::single_step("all", names(50_000).into_iter().map(Feature::numeric).collect());
+        let scenario = Arc::new(scenario);
+        let evaluated = |options: &ReportOptions| {
+            let subject = options.subject(scenario.clone(), None, Scoring::default(), &Silent).unwrap();
+            subject.contest.unwrap().contenders.into_iter().map(|contender| contender.name).collect_vec()
+        };
+        let mut options = ReportOptions::default();
+        assert_eq!(evaluated(&options), ["default", "knn"]);
+        options.selectors.selectors = vec!["regression".into()];
+        assert_eq!(evaluated(&options), ["regression"]);
+    }
+}

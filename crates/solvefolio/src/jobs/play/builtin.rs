@@ -9,9 +9,6 @@ use crate::jobs::JobError;
 const MODEL: &[u8] = include_bytes!("builtin.model");
 /// The strongest general solver.
 const ANCHOR: &str = "builtin-cadical";
-const LOOKAHEAD: &str = "builtin-lookahead";
-/// A run of this share of the training cutoff is a choice, and not a hedge.
-const CHOSEN: f64 = 0.25;
 /// The anchor runs first, for about five times what the features will cost: so many seconds, and more per literal.
 const HEAD_START: f64 = 0.05;
 const HEAD_START_PER_LITERAL: f64 = 2e-6;
@@ -19,6 +16,8 @@ const HEAD_START_PER_LITERAL: f64 = 2e-6;
 const MOST_LITERALS: usize = 10_000_000;
 /// The least and the most of the time that other solvers may get.
 const TRUST: [f64; 2] = [0.1, 0.9];
+/// For less than this share of the time, starting other solvers does not pay.
+const LEAST_SHARE: f64 = 0.04;
 /// With this share of its features outside their range in training, a formula is wholly unfamiliar.
 const UNFAMILIAR: f64 = 0.3;
 /// Trust falls with this power of the limit over the training cutoff: by 30% for ten times the time.
@@ -69,14 +68,23 @@ impl<'a> BuiltinPolicy<'a> {
         (TRUST[1] * familiarity * known.powf(DECAY)).max(TRUST[0])
     }
 
-    /// Lets look-ahead go on once the model has chosen it. Its lead over clause learning grows with the formula,
-    /// which a model cannot learn from runs that were all stopped within seconds.
-    fn persist(&self, mut wanted: Schedule) -> Schedule {
-        let long = CHOSEN * self.model.objective.cutoff().unwrap_or(f64::INFINITY);
-        for slot in wanted.iter_mut().filter(|slot| self.model.algorithms[slot.algorithm] == LOOKAHEAD) {
-            slot.budget.take_if(|seconds| *seconds >= long);
+    /// The runs of `wanted` that are not the anchor's, and their share of the time that is `left`.
+    ///
+    /// A plan puts its longest run last, since in training a run that is stopped is lost. Here it is only suspended,
+    /// so the anchor can have its part from the start.
+    fn without_anchor(&self, wanted: &[Slot], left: f64) -> (Schedule, f64) {
+        let mut others = Schedule::new();
+        let mut spare = left;
+        let mut share = 0.0;
+        for slot in wanted {
+            let seconds = slot.budget.unwrap_or(spare).min(spare);
+            spare -= seconds;
+            if slot.algorithm != self.anchor && seconds > 0.0 {
+                others.push(Slot::timed(slot.algorithm, seconds));
+                share += seconds / left;
+            }
         }
-        wanted
+        if share < LEAST_SHARE { (Schedule::new(), 0.0) } else { (others, share) }
     }
 
     /// Follows `wanted` in a share `trust` of each round, and the anchor in the rest of it.
@@ -121,11 +129,10 @@ impl Policy for BuiltinPolicy<'_> {
             return self.begin(seen, left);
         }
         match self.model.decide(seen) {
-            Decision::Run(wanted) => Decision::Run(vec![self.in_turns(
-                &self.persist(wanted.concat()),
-                self.trust(seen, left),
-                left,
-            )]),
+            Decision::Run(wanted) => {
+                let (others, share) = self.without_anchor(&wanted.concat(), left);
+                Decision::Run(vec![self.in_turns(&others, share * self.trust(seen, left), left)])
+            }
             other => other,
         }
     }
@@ -134,6 +141,18 @@ impl Policy for BuiltinPolicy<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_anchors_part_of_a_plan_is_taken_out() {
+        let model = BuiltinPolicy::model().unwrap();
+        let policy = BuiltinPolicy { model: &model, anchor: 0, literals: 0 };
+        let wanted = [Slot::timed(1, 2.0), Slot::timed(0, 4.0), Slot::rest(2)];
+        assert_eq!(
+            policy.without_anchor(&wanted, 8.0),
+            (vec![Slot::timed(1, 2.0), Slot::timed(2, 2.0)], 0.5)
+        );
+        assert_eq!(policy.without_anchor(&[Slot::timed(0, 7.9), Slot::rest(2)], 8.0), (Vec::new(), 0.0));
+    }
 
     #[test]
     fn the_anchor_has_its_share_of_every_round_and_the_last_word() {
