@@ -145,7 +145,9 @@ fn unknown_and_capped_runs_have_stand_ins_and_come_back() {
     let standard = std::fs::read_to_string(&path).unwrap();
     let stand_ins = ["b,1,slow,100,timeout\n", "b,1,fast,100,crash\n", "'a, 1',1,slow,100,other\n"];
     assert!(stand_ins.iter().all(|row| standard.contains(row)) && !standard.contains('?'), "{standard}");
-    for (row, cause) in [("", "no run of 'slow' on 'a, 1'"), ("'a, 1',1,slow,7,ok\n", "has no stand-in")] {
+    for (row, cause) in
+        [("", "no run of 'slow' on 'a, 1'"), ("'a, 1',1,slow,7,ok\n", "has no placeholder row")]
+    {
         std::fs::write(&path, standard.replace(stand_ins[2], row)).unwrap();
         assert!(read(folder.path()).unwrap_err().to_string().contains(cause), "{cause}");
     }

@@ -1,5 +1,7 @@
 //! The model of runtimes, fitted to an online learner's history.
 
+use std::ops::RangeInclusive;
+
 use itertools::Itertools;
 use ndarray::Array2;
 use solvefolio_learn::{Encoder, Inputs, NeighbourForest};
@@ -13,8 +15,10 @@ use crate::schedule::{Weighted, thin, uniform};
 use crate::shape::Shape;
 use crate::similarity::reweighted;
 
-/// Of a longer history, the model gets a sample of about so many instances, so that its cost stops growing.
-const MOST_ROWS: usize = 4000;
+/// Of a longer history, the model gets a sample of about so many instances, so that its cost stops growing. With many
+/// algorithms it gets fewer, for about so many pairs of instance and algorithm.
+const MOST_ROWS: RangeInclusive<usize> = 1000..=4000;
+const MOST_PAIRS: usize = 300_000;
 
 /// With so many rows, all of them together count as much as the similar ones. Features mislead a short history.
 const SHRINKAGE: f32 = 35.0;
@@ -43,7 +47,8 @@ impl Knowledge {
         seed: u64,
     ) -> Result<Self, Error> {
         let all = reweighted((0..history.len() as u32).map(|row| (row, 1.0)).collect(), &freshness);
-        let (rows, weights): (Vec<u32>, Vec<f32>) = thin(all, MOST_ROWS).into_iter().unzip();
+        let most = (MOST_PAIRS / shape.algorithms).clamp(*MOST_ROWS.start(), *MOST_ROWS.end());
+        let (rows, weights): (Vec<u32>, Vec<f32>) = thin(all, most).into_iter().unzip();
         let heaviest = weights.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
         let weights = weights.iter().map(|weight| weight / heaviest).chain([1e-9]).collect_vec();
         let seen = |row: usize| Some(&history[*rows.get(row)? as usize]);

@@ -1,5 +1,7 @@
 //! How an online learner plans: it draws the runs that it never made on similar instances, and schedules for those.
 
+use std::ops::RangeInclusive;
+
 use itertools::{Itertools, izip};
 use rand::Rng as _;
 use rand::seq::IteratorRandom;
@@ -13,8 +15,9 @@ use crate::completion::SHARED_LUCK;
 use crate::completion::hazard::finish;
 use crate::schedule::{Belief, Runtimes, Weighted, thin};
 
-/// A belief is made of about this many imagined instances.
-const IMAGINED: usize = 128;
+/// A belief is made of about this many imagined instances. With many algorithms it has fewer, for about so many runs.
+const IMAGINED: RangeInclusive<usize> = 32..=128;
+const IMAGINED_RUNS: usize = 9000;
 /// The chance of an epsilon-greedy exploration, and the share of the time that it gets.
 const EPSILON: f64 = 0.1;
 /// The logarithm of the factor on the hazard of an untried algorithm: its upper confidence bound, or the spread
@@ -73,7 +76,8 @@ impl Online {
     /// Imagined instances that stand for the one with these features, and their weights.
     fn imagine(&self, features: &[f64], rng: &mut Rng) -> (Runtimes, Weighted) {
         let unknown = UNKNOWN_SHARE.max(1.0 / (1.0 + self.history.len() as f32));
-        let mut similar = thin(self.knowledge.similar(features), IMAGINED);
+        let imagined = (IMAGINED_RUNS / self.algorithms.len()).clamp(*IMAGINED.start(), *IMAGINED.end());
+        let mut similar = thin(self.knowledge.similar(features), imagined);
         similar.iter_mut().for_each(|(_, weight)| *weight *= 1.0 - unknown);
         similar.push((self.knowledge.rows.len() as u32, unknown));
         let observed = similar.iter().map(|&(row, _)| self.observed(row)).collect_vec();
@@ -82,7 +86,7 @@ impl Online {
         let mut runtimes = Vec::new();
         let mut weights = Weighted::new();
         for (&(row, weight), observed) in similar.iter().zip(&observed) {
-            let copies = (weight * IMAGINED as f32).ceil();
+            let copies = (weight * imagined as f32).ceil();
             for _ in 0..copies as usize {
                 let shared: f32 = rng.sample(Exp1);
                 for (hazard, &known, outlook) in
