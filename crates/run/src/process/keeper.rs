@@ -12,6 +12,7 @@ use std::os::fd::{AsRawFd, RawFd};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus};
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use nix::libc;
@@ -31,6 +32,16 @@ const LOOK: Signal = Signal::SIGALRM;
 const MICROSECONDS_BETWEEN_LOOKS: libc::suseconds_t = 50_000;
 /// In a message, this stands in the place of the solver's wait status, which is never negative.
 const SUSPENDED: i64 = -1;
+
+static FORKS_MAY_OVERLAP: AtomicBool = AtomicBool::new(false);
+
+/// Lets several runs start at the same moment, which speeds up many short ones.
+///
+/// Call it only in a program whose libraries you know. The fork handlers of some, such as OpenBLAS under numpy,
+/// deadlock if two run at once.
+pub fn let_forks_overlap() {
+    FORKS_MAY_OVERLAP.store(true, Ordering::Relaxed);
+}
 
 /// Our handle on a keeper. Dropping it ends the run.
 pub struct Keeper {
@@ -63,9 +74,8 @@ impl Keeper {
         let descriptor = writer.as_raw_fd();
         // SAFETY: `split` and all that it calls are async-signal-safe.
         unsafe { command.pre_exec(move || Ok(split(owner, descriptor)?)) };
-        // The fork handlers of other libraries, such as OpenBLAS under numpy, deadlock if two run at once.
         static FORKING: Mutex<()> = Mutex::new(());
-        let _alone = FORKING.lock();
+        let _alone = (!FORKS_MAY_OVERLAP.load(Ordering::Relaxed)).then(|| FORKING.lock());
         Ok(Self { child: command.spawn()?, messages })
     }
 

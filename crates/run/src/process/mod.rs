@@ -24,6 +24,7 @@ use nix::poll::{PollFd, PollFlags, poll};
 use crate::Error;
 pub(crate) use host::host;
 pub use host::{Host, set_host};
+pub use keeper::let_forks_overlap;
 use keeper::{Keeper, KeeperNews};
 pub use limits::{Clock, Limits};
 pub use machine::usable_memory;

@@ -8,11 +8,17 @@ use crate::work::{Deadline, Work};
 
 pub(super) const STEP: SatStep = SatStep { name: "counting", features, method: StepMethod::Formula(compute) };
 
+/// Past so many clauses the step gives no values. It takes ten times as long as `base`, and seldom decides such a formula.
+const MOST_CLAUSES: usize = 1_000_000;
+
 fn features() -> Vec<String> {
     feature_names(&[("cardinality", &["-per-clause", "-fraction", "-length-mean", "-equations-fraction"])])
 }
 
 fn compute(Simplified { cnf, .. }: &Simplified, deadline: Deadline) -> StepFindings {
+    if cnf.clauses.len() > MOST_CLAUSES {
+        return Vec::new().into();
+    }
     let mut work = Work::new(2_000_000 + 8 * cnf.literals(), deadline);
     let constraints = cardinality_constraints(cnf, &mut work);
     let equations = equations(&constraints);
