@@ -103,6 +103,9 @@ pub(crate) fn each_split<T: Send>(
     };
     let cells = training.instances.values.len() + training.loss.len();
     let at_once = (MOST_CELLS_AT_ONCE / cells.max(1)).clamp(1, rayon::current_num_threads());
+    if cells > MOST_CELLS_AT_ONCE / 4 {
+        release_freed_memory();
+    }
     let mut results = Vec::new();
     // A waiting thread takes up other work, so without batches every fold's models could be held at once.
     for batch in splits.iter().enumerate().collect_vec().chunks(at_once) {
@@ -112,6 +115,19 @@ pub(crate) fn each_split<T: Send>(
         }
     }
     Ok(results)
+}
+
+/// The rows that a large scenario was read from are freed by now, but glibc keeps such small blocks unless it is asked.
+#[allow(unsafe_code)]
+fn release_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        // SAFETY: this is its signature in glibc, and it may be called at any time.
+        unsafe extern "C" {
+            safe fn malloc_trim(pad: usize) -> std::ffi::c_int;
+        }
+        malloc_trim(0);
+    }
 }
 
 /// Puts what each split has for its test rows into the order of the rows.

@@ -1,6 +1,6 @@
 //! Doing the jobs that a collection lacks, here or on a cluster.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
@@ -123,8 +123,10 @@ impl<'a> Collector<'a> {
     fn run_here(&self, stage: &str, items: &[WorkItem], threads: usize) -> Result<Vec<JournalEntry>, Error> {
         (self.tell)(CollectEvent::Stage(stage, Some(items.len())));
         let entries = Mutex::new(Vec::new());
-        self.collection.bench.perform(items, threads, Some(self.stop), &|entry| {
+        let names = Mutex::new(HashSet::new());
+        self.collection.bench.perform(items, threads, Some(self.stop), &|mut entry| {
             self.journal.append(&StoredEntry::from(&entry))?;
+            entry.share_names(&mut names.lock().unwrap_or_else(PoisonError::into_inner));
             entries.lock().unwrap_or_else(PoisonError::into_inner).push(entry);
             (self.tell)(CollectEvent::Done(1));
             Ok(())

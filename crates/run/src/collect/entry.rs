@@ -1,5 +1,8 @@
 //! A finished job, and when it can stand in for a new one.
 
+use std::collections::HashSet;
+use std::sync::Arc;
+
 use solvefolio_scenario::Status;
 
 use super::CollectTerms;
@@ -60,6 +63,17 @@ impl JournalEntry {
         match &self.finding {
             Finding::Features(steps) => steps.iter().map(|step| step.seconds).sum(),
             Finding::Run(outcome) => clock.pick(outcome.cpu, outcome.wall),
+        }
+    }
+
+    /// Lets its features use the `known` copies of their names. Starting a solver takes longer the more memory we hold.
+    pub fn share_names(&mut self, known: &mut HashSet<Arc<str>>) {
+        let Finding::Features(steps) = &mut self.finding else { return };
+        for (name, _) in steps.iter_mut().flat_map(|step| &mut step.values) {
+            match known.get(name) {
+                Some(shared) => *name = shared.clone(),
+                None => _ = known.insert(name.clone()),
+            }
         }
     }
 

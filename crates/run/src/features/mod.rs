@@ -53,7 +53,7 @@ pub struct Measured {
     /// Its cost.
     pub seconds: f64,
     /// The features that it got, by name.
-    pub values: Vec<(String, Option<f64>)>,
+    pub values: Vec<(Arc<str>, Option<f64>)>,
     /// Whether the formula is satisfiable, if the step found out.
     pub satisfiable: Option<bool>,
     /// Why it failed; empty if it did not.
@@ -151,7 +151,7 @@ impl<'a> Measurer<'a> {
         {
             (computed.status, computed.answer) = (Status::Ok, Answer::Unknown);
         }
-        let names = step.provides.iter().map(|&feature| schema.features[feature].name.clone());
+        let names = step.provides.iter().map(|&feature| schema.features[feature].name.as_str().into());
         let measured = Measured {
             step: step.name.clone(),
             status: computed.status,
@@ -213,7 +213,10 @@ impl<'a> Measurer<'a> {
             _ => Err(exit.failure()),
         };
         let (values, (status, remark)) = match values {
-            Ok(values) => (values, (Status::Ok, String::new())),
+            Ok(values) => (
+                values.into_iter().map(|(name, value)| (name.into(), value)).collect(),
+                (Status::Ok, String::new()),
+            ),
             Err(failure) => (Vec::new(), failure),
         };
         let seconds = if limits.cpu.is_some() { exit.cpu } else { exit.wall };

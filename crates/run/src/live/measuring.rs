@@ -48,10 +48,10 @@ impl<'a> Measuring<'a> {
             }
         }
         let values = self.steps.iter().flat_map(|step| &step.values);
-        let known: HashMap<_, _> = values.filter_map(|(name, value)| Some((name, (*value)?))).collect();
+        let known: HashMap<_, _> = values.filter_map(|(name, value)| Some((&**name, (*value)?))).collect();
         let names =
             chooser.schema.steps[step].provides.iter().map(|&feature| &chooser.schema.features[feature].name);
-        Ok(names.map(|name| known.get(name).copied().unwrap_or(f64::NAN)).collect())
+        Ok(names.map(|name| known.get(name.as_str()).copied().unwrap_or(f64::NAN)).collect())
     }
 
     fn measure_builtin(&mut self, step: usize, left: Option<f64>) -> Result<(), Error> {

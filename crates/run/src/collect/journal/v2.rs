@@ -111,12 +111,14 @@ impl From<&JournalEntry> for StoredEntry {
 
 impl From<Measured> for StoredMeasured {
     fn from(Measured { step, status, seconds, values, satisfiable, remark }: Measured) -> Self {
+        let values = values.into_iter().map(|(name, value)| (name.to_string(), value)).collect();
         Self { step, status, seconds, values, satisfiable, remark }
     }
 }
 
 impl From<StoredMeasured> for Measured {
     fn from(StoredMeasured { step, status, seconds, values, satisfiable, remark }: StoredMeasured) -> Self {
+        let values = values.into_iter().map(|(name, value)| (name.into(), value)).collect();
         Self { step, status, seconds, values, satisfiable, remark }
     }
 }
