@@ -7,7 +7,7 @@ use rand::Rng as _;
 
 use super::ForestSettings;
 use super::grow::{Targets, each_tree};
-use super::sample::Sample;
+use super::sample::{Sample, drawn};
 use super::split::GROUP;
 use super::tree::{Tree, for_each_leaf};
 use crate::stored::v1::NeighbourForestV1;
@@ -45,8 +45,7 @@ impl NeighbourForest {
         let grown = each_tree(inputs, None, settings, seed, |mut seedling| {
             let signs = (exact.outputs > SKETCH).then(|| signs(exact.outputs, &mut seedling.rng));
             let sketch = signs.map(|signs| sketch(&exact, &signs, seedling.samples()));
-            let mut seen = vec![false; inputs.len()];
-            seedling.samples().iter().for_each(|sample| seen[sample.row as usize] = true);
+            let seen = drawn(seedling.samples(), inputs.len());
             let mut members = Vec::new();
             let tree = seedling.grow(sketch.as_ref().unwrap_or(&exact), &mut |samples, _| {
                 if let [only] = samples {

@@ -66,9 +66,9 @@ pub fn below(bound: usize, rng: &mut Rng) -> usize {
     ((u128::from(rng.r#gen::<u64>()) * bound as u128) >> 64) as usize
 }
 
-/// The rows below `rows` that are not among `samples`.
-pub fn left_out(samples: &[Sample], rows: usize) -> Vec<usize> {
+/// For each row below `rows`, whether it is among `samples`.
+pub fn drawn(samples: &[Sample], rows: usize) -> Vec<bool> {
     let mut drawn = vec![false; rows];
     samples.iter().for_each(|sample| drawn[sample.row as usize] = true);
-    (0..rows).filter(|&row| !drawn[row]).collect()
+    drawn
 }

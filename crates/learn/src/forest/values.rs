@@ -4,7 +4,7 @@ use ndarray::{Array2, ArrayView2};
 
 use super::ForestSettings;
 use super::grow::{Targets, each_tree};
-use super::sample::Sampler;
+use super::sample::{Sampler, drawn};
 use super::tree::{Tree, for_each_leaf};
 use crate::stored::v1::ForestV1;
 use crate::{Inputs, Point};
@@ -70,7 +70,8 @@ impl Forest {
         for (index, (tree, _)) in forest.trees.iter().enumerate() {
             // The tree's own generator repeats its draw.
             sampler.draw(&mut crate::rng(seed, index), &mut samples);
-            for row in super::sample::left_out(&samples, inputs.len()) {
+            let seen = drawn(&samples, inputs.len());
+            for row in (0..inputs.len()).filter(|&row| !seen[row]) {
                 let sums = sums.row_mut(row).into_slice().expect("stored by row");
                 forest.add_leaf(index, tree.leaf(inputs.ranks_of(row)), sums);
                 counts[[row, 0]] += 1.0;
