@@ -96,7 +96,7 @@ impl Dataset {
             coverage: runs.coverage(objective.cutoff()),
             runs,
         };
-        data.loss = if data.coverage.unknown == 0 && data.runs.most_repetitions() == 1 {
+        data.loss = if data.runs.has_one_each() {
             let losses = data.runs.iter().map(|run| run.solution().unwrap_or(data.extremes[1]));
             Array2::from_shape_vec(data.runs.dim(), losses.collect()).expect("one run for each pair")
         } else {

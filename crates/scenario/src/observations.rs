@@ -187,6 +187,11 @@ impl Observations {
         self.kinds.iter().zip(&self.values).map(|(kind, &value)| kind.with(value))
     }
 
+    /// Whether every pair has exactly one observation, so that [`Self::iter`] goes through the table row by row.
+    pub fn has_one_each(&self) -> bool {
+        self.ends.is_empty()
+    }
+
     /// The most observations that any pair has.
     pub fn most_repetitions(&self) -> usize {
         let starts = [0].into_iter().chain(self.ends.iter().copied());
@@ -195,7 +200,7 @@ impl Observations {
 
     /// A copy of these rows and algorithms.
     pub fn select(&self, rows: &[usize], algorithms: &[usize]) -> Self {
-        if self.ends.is_empty() && algorithms.iter().copied().eq(0..self.algorithms) {
+        if self.has_one_each() && algorithms.iter().copied().eq(0..self.algorithms) {
             return Self {
                 rows: rows.len(),
                 algorithms: self.algorithms,

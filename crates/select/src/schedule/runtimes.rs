@@ -49,7 +49,7 @@ impl Runtimes {
     /// Those of complete `data`, with a draw for each repetition. A quality measure has none.
     pub fn of(data: &Dataset, blur: f64) -> Self {
         let instances = data.objective.cutoff().map_or(0, |_| data.len());
-        if instances > 0 && data.coverage().unknown == 0 && data.runs().most_repetitions() == 1 {
+        if instances > 0 && data.runs().has_one_each() {
             return Self::new(
                 data.runs().iter().map(Observed::solution),
                 data.algorithms.len(),
