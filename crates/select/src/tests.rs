@@ -197,6 +197,27 @@ fn a_large_model_keeps_a_sample_of_its_features_and_explains_alike_after_storing
 }
 
 #[test]
+fn a_run_that_ends_at_the_cutoff_stays_solved_in_a_stored_model_under_par1() {
+    let mut scenario = scenario(60, 1);
+    let cutoff = scenario.cutoff.unwrap();
+    for run in scenario.runs.iter_mut().filter(|run| run.status == solvefolio_scenario::Status::Ok) {
+        run.values[0] = cutoff;
+    }
+    let data = Dataset::new(&scenario, &Scoring { penalty: 1.0, ..Scoring::default() }).unwrap();
+    let model = Model::train(&data, &Config::default(), 1).unwrap();
+    let restored = Model::from_bytes(&model.to_bytes().unwrap()).unwrap();
+    let plans = vec![solvefolio_scenario::Plan::only(3); data.len()];
+    let plans = plans.into_iter().map(|mut plan| {
+        plan.cores[0].splice(..0, model.steps().into_iter().map(solvefolio_scenario::Step::Features));
+        plan
+    });
+    let plans: Vec<_> = plans.collect();
+    let chance = |model: &Model| model.explain(&data.instances, &plans).unwrap()[0].chance.unwrap();
+    assert!(chance(&model) > 0.1);
+    assert_eq!(chance(&restored), chance(&model));
+}
+
+#[test]
 fn stored_models_plan_alike_and_damage_is_refused() {
     let mut data = dataset(60);
     data.distrust.insert("b".into(), ["unsat".into()].into());

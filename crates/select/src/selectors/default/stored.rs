@@ -19,7 +19,7 @@ pub struct AdaptiveV3<'a> {
     presolver: ScheduleV1,
     #[serde(borrow)]
     levels: Vec<LevelV1<'a>>,
-    /// It has no cells if there is one draw of each run, since they then follow from the losses.
+    /// It has no cells if they follow from the losses, as they mostly do with one draw of each run.
     runtimes: RuntimesV1<'a>,
     instances: Cow<'a, [String]>,
     algorithms: Cow<'a, [String]>,
@@ -38,7 +38,10 @@ impl<'a> StoredForm<'a, Adaptive> for AdaptiveV3<'a> {
     fn of(selector: &'a Adaptive) -> Self {
         let memory = &selector.memory;
         let mut runtimes = RuntimesV1::of(&selector.runtimes);
-        if selector.draws() == 1 {
+        // Under PAR1, a loss does not tell a run that ends at the cutoff from a timeout.
+        let mut pairs = memory.loss.iter().zip(runtimes.cells.iter());
+        let follow = pairs.all(|(&loss, &[time, _])| memory.objective.solves(loss) == (time <= 1.0));
+        if selector.draws() == 1 && follow {
             runtimes.cells = Cow::Borrowed(&[]);
         }
         let mut listed = vec![0; memory.loss.len().div_ceil(8)];
@@ -134,9 +137,13 @@ struct MemoryV1<'a> {
 impl AdaptiveV1<'_> {
     pub fn migrate(self) -> Adaptive {
         let MemoryV1 { instances, algorithms, objective, loss, features, widths } = self.memory;
-        let columns = features.iter().map(|(_, values)| values).collect_vec();
-        let has_features =
-            |row: usize| columns.iter().filter_map(|values| values.get(row)).any(|value| !value.is_nan());
+        // A column of another length gets no range, so the model does not fit.
+        let columns = features
+            .iter()
+            .map(|(_, values)| values)
+            .filter(|values| values.len() == instances.len())
+            .collect_vec();
+        let has_features = |row: usize| columns.iter().any(|values| !values[row].is_nan());
         Adaptive {
             presolver: self.presolver.restore(),
             levels: self.levels.restore(),
